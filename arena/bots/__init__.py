@@ -1,0 +1,1 @@
+"""The Python bot kit and the built-in bots."""

@@ -1,0 +1,1 @@
+"""The games, a module or small package each, and the registry that finds them."""

@@ -1,0 +1,1 @@
+"""What every game is built from: the contract, hex geometry, chance, options and pictures."""

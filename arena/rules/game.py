@@ -1,0 +1,247 @@
+"""The contract that every game fulfils.
+
+A `Game` is a rule set with its options and player count fixed; a `State` is one position of it.
+Moves are integers inside and text only at the edge. A move's number and its text determine each
+other for a given `Game`, whatever the position.
+"""
+
+import math
+from typing import TYPE_CHECKING, Any, Final
+
+from mypy_extensions import i64, mypyc_attr
+
+from arena.errors import IllegalMoveError, MalformedMoveError
+from arena.rules.chance import Rng
+from arena.rules.options import Options
+from arena.rules.outcome import Outcome, side_points
+
+if TYPE_CHECKING:
+    from arena.rules.picture import Picture
+
+View = dict[str, Any]
+
+TIMEOUT: Final = -1  # the move that the referee plays when a game's own timer rings
+NO_MOVE: Final = -2
+NO_TIMER: Final = -1
+_MAX_CACHED_TEXTS: Final = 200_000
+
+
+class SearchHints:
+    """How the game-independent search should spend its simulations on one game."""
+
+    def __init__(
+        self,
+        exploration: float = 0.7,
+        width: int = 0,
+        prior: float = 0.0,
+        rave: int = 0,
+        horizon: int = 10_000,
+        expand_after: int = 2,
+        score_scale: float = 10.0,
+        moves_per_seat: int = 30,
+    ) -> None:
+        self.exploration = exploration  # UCB's constant, for values from 0 to 1
+        self.width = width  # a node keeps this many moves, the best by `move_value`; 0 keeps all
+        self.prior = prior  # the bonus of a node's best `move_value`; it fades with visits
+        self.rave = rave  # visits at which real results and RAVE's weigh the same; 0 is off
+        self.horizon = horizon  # a playout stops after this many moves, and `value` judges it
+        self.expand_after = expand_after  # visits to a move before the tree grows beyond it
+        self.score_scale = score_scale  # the lead that the default `value` counts as 75%
+        self.moves_per_seat = moves_per_seat  # in a typical game, for sharing out a clock
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Game:
+    def __init__(self, players: int, options: Options) -> None:
+        self.id = ""  # set by the spec that builds the game
+        self.players: i64 = players
+        self.options = options
+        self.sides: list[int] = list(range(players))  # each seat's side; all 0 without opponent
+        self.hidden = False  # True where there is chance, or anything that a seat may not know
+        self.hints = SearchHints()
+        timer = options.get("timer")
+        self.timer = float(timer) if isinstance(timer, (int, float)) else 0.0
+        self._texts: dict[int, str] = {TIMEOUT: "timeout"}
+
+    def start(self, key: str) -> "State":
+        """The first position. All chance comes from `key`, through `chance.shuffled`."""
+        raise NotImplementedError
+
+    def from_view(self, view: View, rng: Rng) -> "State":
+        """An unfinished position that gives this view, with whatever is hidden drawn by `rng`."""
+        raise NotImplementedError
+
+    def write_move(self, move: int) -> str:
+        """The move as one lower-case word."""
+        raise NotImplementedError
+
+    def read_move(self, text: str) -> int:
+        """The inverse of `write_move`. Raises `MalformedMoveError` for any other text."""
+        raise NotImplementedError
+
+    def constants(self) -> View:
+        """What never changes and is not an option, such as `cells`."""
+        return {}
+
+    def rules(self) -> View:
+        """The object that a bot is sent once per game."""
+        return {**self.options, "sides": self.sides, **self.constants()}
+
+    def side_count(self) -> int:
+        return max(self.sides) + 1
+
+    def text(self, move: int) -> str:
+        """`write_move`, remembered."""
+        text = self._texts.get(move)
+        if text is None:
+            text = self.write_move(move)
+            if len(self._texts) < _MAX_CACHED_TEXTS:
+                self._texts[move] = text
+        return text
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class State:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.to_move: i64 = 0
+        self.outcome: Outcome | None = None
+
+    # What a game must give.
+
+    def legal(self) -> list[int]:
+        """A new list of the mover's moves, in a fixed order. Called only before the end."""
+        raise NotImplementedError
+
+    def apply(self, move: int) -> None:
+        """Make a legal move, or `TIMEOUT`, unchecked. Sets `to_move`, and `outcome` at the end."""
+        raise NotImplementedError
+
+    def copy(self) -> "State":
+        raise NotImplementedError
+
+    def knowledge(self, seat: int) -> View:
+        """All that `seat` may know, as new JSON values. `view` adds the three common keys."""
+        raise NotImplementedError
+
+    # What a game may give.
+
+    def scores(self) -> list[int]:
+        """A new list of each seat's score so far."""
+        return [0] * self.game.players
+
+    def why_illegal(self, move: int) -> str:
+        """The reason that a well-formed move is not among the legal ones."""
+        return "it is not among the legal moves"
+
+    def seen_as(self, move: int, seat: int) -> str | None:
+        """What another `seat` learns of the move about to be made. None tells it nothing."""
+        return self.game.text(move)
+
+    def timer_span(self) -> int:
+        """Names the stretch of play that one run of the game's timer covers, or is `NO_TIMER`."""
+        return NO_TIMER
+
+    def diagram(self, seat: int | None = None) -> str:
+        """The position as plain text, as `seat` may see it. None shows every hand."""
+        view = self.knowledge(self.to_move if seat is None else seat)
+        return "\n".join([f"{key}: {value}" for key, value in view.items()])
+
+    def draw(self, picture: "Picture", last: int) -> None:
+        """Draw the table, and mark the move `last`, which may be `TIMEOUT` or `NO_MOVE`."""
+        picture.lines(self.diagram())
+
+    def draw_hand(self, picture: "Picture", seat: int) -> None:
+        """Draw what `seat` holds, if the game has such a thing."""
+
+    # What a game may give to make the built-in bots faster or stronger.
+
+    def random_move(self, rng: Rng) -> int:
+        return rng.pick(self.legal())
+
+    def move_value(self, move: int) -> float:
+        """How good a legal move looks to the mover, on any scale. `greedy` plays the highest."""
+        after = self.copy()
+        after.apply(move)
+        return after.value(self.game.sides[self.to_move])
+
+    def candidates(self) -> list[int]:
+        """The legal moves that are worth searching."""
+        return self.legal()
+
+    def playout_move(self, rng: Rng) -> int:
+        return self.random_move(rng)
+
+    def playout(self, rng: Rng) -> None:
+        """Play on for a simulation. Only `value` and `played_by` are asked afterwards."""
+        left: i64 = self.game.hints.horizon
+        while left > 0 and self.outcome is None:
+            self.apply(self.playout_move(rng))
+            left -= 1
+
+    def played_by(self, move: int) -> int:
+        """For RAVE: the seat that has made this move by now, or -1."""
+        return -1
+
+    def value(self, side: int) -> float:
+        """What the position is worth to `side`, from 0 to 1, whether it is finished or not."""
+        sides = self.game.sides
+        outcome = self.outcome
+        if outcome is not None and self.game.side_count() > 1:
+            return side_points(outcome.ranks, sides, side)
+        scores = self.scores()
+        rivals = [scores[seat] for seat in range(len(sides)) if sides[seat] != side]
+        lead = scores[sides.index(side)] - (max(rivals) if rivals else 0)
+        return squash(lead / self.game.hints.score_scale)
+
+    # What every game gets.
+
+    def view(self, seat: int) -> View:
+        """All that `seat` may know, and nothing else."""
+        view: View = {"seat": seat, "to_move": self.to_move, "scores": self.scores()}
+        view.update(self.knowledge(seat))
+        return view
+
+    def legal_moves(self) -> list[str]:
+        game = self.game
+        return [game.text(move) for move in self.legal()] if self.outcome is None else []
+
+    def parse(self, text: str, legal: list[int]) -> int:
+        """The move that `text` names, in any letter case, provided that it is in `legal`."""
+        word = text.strip().lower()
+        if word == "timeout":
+            raise IllegalMoveError("'timeout' is played only when the game's own timer rings")
+        if len(word) > 200 or not word.isascii():
+            raise MalformedMoveError(f"{word!r:.40} is not a move")
+        move = self.game.read_move(word)
+        for allowed in legal:
+            if allowed == move:
+                return move
+        raise IllegalMoveError(f"'{word}' is illegal: {self.why_illegal(move)}")
+
+    def play(self, text: str) -> int:
+        """Make the move, and return its number. A `ValueError` leaves the state as it was."""
+        if self.outcome is not None:
+            raise IllegalMoveError(f"{text!r:.40} is illegal: the game is over")
+        if text.strip().lower() == "timeout" and self.timer_runs():
+            move = TIMEOUT
+        else:
+            move = self.parse(text, self.legal())
+        self.apply(move)
+        return move
+
+    def timer_runs(self) -> bool:
+        return self.game.timer > 0 and self.timer_span() != NO_TIMER
+
+    def __str__(self) -> str:
+        return self.diagram()
+
+    def _repr_svg_(self) -> str:
+        from arena.rules.picture import state_svg
+
+        return state_svg(self)
+
+
+def squash(lead: float) -> float:
+    """Any number to one between 0 and 1: 0 gives a half, and 1 three quarters."""
+    return 0.5 + 0.5 * lead / (1.0 + math.fabs(lead))
