@@ -1,0 +1,15 @@
+"""Capture: dots and boxes on hexagons, as a race to a target."""
+
+from arena.games.capture.game import TARGET, Capture
+from arena.rules.grid import BOARD, HOLES
+from arena.rules.spec import GameSpec
+
+SPEC = GameSpec(
+    id="capture",
+    title="Hex Capture",
+    summary="Trace edges, and take each hexagon whose sixth side you trace.",
+    notation="A cell and one of its sides (e, se, sw, w, nw, ne), such as f3:se.",
+    players=[2, 3, 4],
+    options=[BOARD, HOLES, TARGET],
+    build=Capture,
+)
