@@ -1,0 +1,234 @@
+"""The match: two rounds with the roles exchanged, its notation and its views."""
+
+from typing import TYPE_CHECKING, Final
+
+from mypy_extensions import i64
+
+from arena.errors import InputError, MalformedMoveError
+from arena.games.pathfinder.course import NOWHERE, OVER, STEP, Course, Terrain
+from arena.games.pathfinder.heuristic import choice_value, finish, quick_choice
+from arena.rules.cells import GridGame
+from arena.rules.chance import Rng
+from arena.rules.game import NO_TIMER, TIMEOUT, SearchHints, State, View, squash
+from arena.rules.grid import BOARD, HOLES, Grid
+from arena.rules.options import Options, Timer, Whole
+from arena.rules.outcome import Outcome, rank_by
+from arena.rules.spec import GameSpec
+
+if TYPE_CHECKING:
+    from arena.rules.picture import Picture
+
+BLOCKERS: Final = Whole("blockers", 20, 0, 300, "cells that the Blocker crosses out")
+DISTANCE: Final = Whole("distance", 10, 1, 50, "the least hex distance from start to end")
+TIMER: Final = Timer(180, "the time for one whole trail")
+
+# These three go by phase.
+PREFIXES: Final = ["x:", "s:", "e:", ""]
+PHASES: Final = ["block", "start", "end", "trail", "over"]
+DUE: Final = [
+    "a blocker is due, written x:CELL",
+    "the start is due, written s:CELL",
+    "the end is due, written e:CELL",
+    "a step of the trail is due, written as a plain cell",
+]
+
+
+class Pathfinder(GridGame):
+    """A move is its cell, plus the board's size times the phase that it belongs to."""
+
+    def __init__(self, players: int, options: Options) -> None:
+        super().__init__(players, options, Grid(BOARD.of(options), HOLES.of(options)))
+        size, blockers, distance = self.grid.size, BLOCKERS.of(options), DISTANCE.of(options)
+        self.blank: Course = Terrain(self.grid, blockers, distance).blank_course()
+        if not self.blank.has_pair(NOWHERE):
+            raise self.refusal(distance)
+        # The merit of a trail through every open cell. About a third of a board can be blocked.
+        self.par: i64 = 2 * size - min(blockers, size // 3)
+        self.hints = SearchHints(
+            exploration=0.01, width=12, prior=0.02, expand_after=8, moves_per_seat=size
+        )
+
+    def refusal(self, distance: int) -> InputError:
+        grid = self.grid
+        roomy = [cell for cell in range(grid.size) if self.blank.is_roomy(cell, NOWHERE)]
+        if len(roomy) < 2:
+            return InputError(
+                "option 'board' must, less its holes, have two cells with two or more neighbours "
+                "each, for the start and the end"
+            )
+        widest = max([grid.distance(one, other) for one in roomy for other in roomy])
+        return InputError(
+            f"option 'distance' must be from 1 to {widest} on this board, not {distance}: "
+            "no valid start and end are farther apart"
+        )
+
+    def start(self, key: str) -> "PathfinderState":
+        return PathfinderState(self, self.blank.copy())
+
+    def from_view(self, view: View, rng: Rng) -> "PathfinderState":
+        state = self.start("")
+        for name in [*view["blocked"], view["start"], view["end"], *view["trail"][1:]]:
+            if name is not None:
+                state.course.choose(self.grid.cell(name))
+        state.round = state.last_simulated_round = view["round"]
+        state.to_move = view["to_move"]
+        if state.round == 2:
+            state.first_visited = view["scores"][1]
+            state.first_reached = view["reached"][1]
+        return state
+
+    def write_move(self, move: int) -> str:
+        return PREFIXES[move // self.grid.size] + self.grid.names[move % self.grid.size]
+
+    def read_move(self, text: str) -> int:
+        name = text[2:] if text[1:2] == ":" else text
+        prefix = text[: len(text) - len(name)]
+        if prefix not in PREFIXES:
+            raise MalformedMoveError(f"{text!r:.40} is not x:CELL, s:CELL, e:CELL or a plain cell")
+        return PREFIXES.index(prefix) * self.grid.size + self.grid.cell(name)
+
+
+class PathfinderState(State):
+    """Seat 1 walks in round one, and seat 0 in round two."""
+
+    def __init__(self, game: Pathfinder, course: Course) -> None:
+        super().__init__(game)
+        self.rules = game
+        self.course = course
+        self.round: i64 = 1
+        self.first_visited: i64 = 0
+        self.first_reached = False
+        self.first_course: Course | None = None  # for the picture alone: a view does not hold it
+        # No move of round one bears on round two, so a search from there would only gain noise.
+        self.last_simulated_round: i64 = 2
+
+    def copy(self) -> "PathfinderState":
+        twin = PathfinderState(self.rules, self.course.copy())
+        twin.round = self.round
+        twin.first_visited = self.first_visited
+        twin.first_reached = self.first_reached
+        twin.first_course = self.first_course
+        twin.last_simulated_round = self.last_simulated_round
+        twin.to_move = self.to_move
+        twin.outcome = self.outcome
+        return twin
+
+    def walker(self) -> i64:
+        return 2 - self.round
+
+    def move_to(self, cell: i64) -> int:
+        return self.course.phase * self.rules.grid.size + cell
+
+    def cell_of(self, move: i64) -> i64:
+        return move % self.rules.grid.size
+
+    def legal(self) -> list[int]:
+        return [self.move_to(cell) for cell in self.course.choices()]
+
+    def why_illegal(self, move: int) -> str:
+        cell = self.cell_of(move)
+        return self.course.objection(cell) if move == self.move_to(cell) else DUE[self.course.phase]
+
+    def apply(self, move: int) -> None:
+        if move == TIMEOUT:
+            self.course.phase = OVER
+        else:
+            self.course.choose(self.cell_of(move))
+        if self.course.phase == STEP:
+            self.to_move = self.walker()
+        elif self.course.phase == OVER:
+            self.end_round()
+
+    def end_round(self) -> None:
+        course = self.course
+        if self.round == 1:
+            self.first_course = course
+            self.first_visited = len(course.trail)
+            self.first_reached = course.reached()
+            self.course = self.rules.blank.copy()
+            self.round = 2
+            self.to_move = 1
+            return
+        ranks = rank_by([self.merit(0), self.merit(1)], self.rules.sides)
+        reason = "length" if course.reached() == self.first_reached else "reached"
+        self.outcome = Outcome(ranks, self.scores(), reason)
+
+    def visited(self, seat: i64) -> i64:
+        if seat == self.walker():
+            return len(self.course.trail)
+        return self.first_visited
+
+    def reached(self, seat: i64) -> bool:
+        return self.course.reached() if seat == self.walker() else self.first_reached
+
+    def merit(self, seat: i64) -> i64:
+        """Reaching the end outweighs any length."""
+        return self.visited(seat) + (self.rules.grid.size if self.reached(seat) else 0)
+
+    def scores(self) -> list[int]:
+        return [self.visited(0), self.visited(1)]
+
+    def timer_span(self) -> int:
+        return self.round if self.course.phase == STEP else NO_TIMER
+
+    def knowledge(self, seat: int) -> View:
+        course, names = self.course, self.rules.grid.names
+        return {
+            "round": self.round,
+            "phase": PHASES[course.phase],
+            "blocked": [names[cell] for cell in sorted(course.blocked)],
+            "start": None if course.start == NOWHERE else names[course.start],
+            "end": None if course.end == NOWHERE else names[course.end],
+            "trail": [names[cell] for cell in course.trail],
+            "reached": [self.reached(0), self.reached(1)],
+        }
+
+    def random_move(self, rng: Rng) -> int:
+        return self.move_to(self.course.random_choice(rng))
+
+    def move_value(self, move: int) -> float:
+        return choice_value(self.course, self.cell_of(move))
+
+    def candidates(self) -> list[int]:
+        return self.legal() if self.simulated() else self.legal()[:1]
+
+    def simulated(self) -> bool:
+        return self.round <= self.last_simulated_round
+
+    def playout_move(self, rng: Rng) -> int:
+        return self.move_to(quick_choice(self.course, rng))
+
+    def playout(self, rng: Rng) -> None:
+        while self.outcome is None and self.simulated():
+            finish(self.course, rng)
+            self.end_round()
+
+    def value(self, side: int) -> float:
+        return 0.5 + 0.5 * (self.grade(side) - self.grade(1 - side))
+
+    def grade(self, seat: i64) -> float:
+        """A finished trail's merit from 0 to 1, steepest near par. One still to come is par."""
+        finished = self.outcome is not None or (seat == 1 and self.round == 2)
+        lead = self.merit(seat) - self.rules.par if finished else 0
+        return squash(float(lead) / self.game.hints.score_scale)
+
+    def diagram(self, seat: int | None = None) -> str:
+        from arena.games.pathfinder.drawing import diagram
+
+        return diagram(self)
+
+    def draw(self, picture: "Picture", last: int) -> None:
+        from arena.games.pathfinder.drawing import draw
+
+        draw(self, picture, last)
+
+
+SPEC: Final = GameSpec(
+    id="pathfinder",
+    title="Pathfinder",
+    summary="Lay out a course, then walk your opponent's from start to end by the longest trail.",
+    notation="The Blocker plays x:c9, s:f1 and e:p11; the Pathfinder plain cells, such as g1.",
+    players=[2],
+    options=[BOARD, HOLES, BLOCKERS, DISTANCE, TIMER],
+    build=Pathfinder,
+)
