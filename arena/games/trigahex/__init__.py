@@ -1,0 +1,3 @@
+"""Trigahex: lay triangles edge to matching edge, and close a hexagon of your own."""
+
+from arena.games.trigahex.game import SPEC as SPEC

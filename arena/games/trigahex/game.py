@@ -1,0 +1,290 @@
+"""The options, the legal moves and the course of a game."""
+
+from typing import TYPE_CHECKING, Final
+
+from mypy_extensions import i64
+
+from arena.errors import InputError
+from arena.games.trigahex.notation import (
+    ACTION_NAMES,
+    CARD_NAMES,
+    CARD_NUMBERS,
+    CARDS,
+    COLOURS,
+    IN_HAND,
+    PASS,
+    PLACE,
+    REMOVE,
+    STACK,
+    card_of,
+    edge_colour,
+    kind_of,
+    make_move,
+    move_number,
+    move_text,
+    spot_name,
+    spot_of,
+    standard_deck,
+)
+from arena.games.trigahex.position import ACTION_CARDS, Position, sample_position
+from arena.games.trigahex.supply import Hand, Pile
+from arena.games.trigahex.table import (
+    ANY_COLOUR,
+    EMPTY,
+    OUTSIDE,
+    empty_table,
+    in_reading_order,
+    needed_colour,
+)
+from arena.games.trigahex.tactics import Planner, prospects
+from arena.rules.chance import Rng, shuffled
+from arena.rules.game import Game, SearchHints, State, View
+from arena.rules.options import Flag, Options, Whole, Words
+from arena.rules.outcome import Outcome, rank_by, side_points
+from arena.rules.spec import GameSpec
+
+if TYPE_CHECKING:
+    from arena.rules.picture import Picture
+
+MAX_DECK: Final = 1000
+
+HEXAGONS: Final = Whole("hexagons", 1, 1, 3, "hexagons that win the game")
+TEAMS: Final = Whole("teams", None, 2, 3, "2 for four players; 3 or 2 for six")
+WHITE_COUNTS: Final = Flag("white_counts", False, "a white card counts for the side that laid it")
+OWN_CARDS: Final = Words(
+    "cards", "a list of cards such as rgb or rrgw", "each side's deck, instead of the built-in one"
+)
+MAX_TURNS: Final = Whole("max_turns", 1000, 1, 100_000, "turns, of all seats, that end the game")
+
+TEAM_COUNTS: Final = {2: [2], 3: [3], 4: [2], 6: [3, 2]}  # by players; the first is the default
+
+
+def _defaults(players: int, given: Options) -> Options:
+    return {"teams": TEAM_COUNTS[players][0]} if players > 3 else {}
+
+
+def _side_count(players: int, options: Options) -> int:
+    count = TEAMS.of(options) or players
+    if count not in TEAM_COUNTS[players]:
+        allowed = " or ".join([str(teams) for teams in TEAM_COUNTS[players]])
+        alone = " or none" if players <= 3 else ""
+        raise InputError(
+            f"option 'teams' must be {allowed}{alone} for {players} players, "
+            f"not {TEAMS.of(options) or 'none'}"
+        )
+    return count
+
+
+def _deck(options: Options, dealt: int) -> list[int]:
+    names = OWN_CARDS.of(options)
+    if not names:
+        return standard_deck()
+    for name in names:
+        if name not in CARD_NUMBERS:
+            raise InputError(
+                f"option 'cards': {name!r:.20} is not a card; write three of r, g and b, "
+                "and then w if the centre is white"
+            )
+    if not dealt <= len(names) <= MAX_DECK:
+        raise InputError(
+            f"option 'cards' must list from {dealt} (a side's first hands) to {MAX_DECK} cards, "
+            f"not {len(names)}"
+        )
+    return [IN_HAND[CARD_NUMBERS[name]] for name in names]
+
+
+class Trigahex(Game):
+    def __init__(self, players: int, options: Options) -> None:
+        super().__init__(players, options)
+        teams = _side_count(players, options)
+        self.sides = [seat % teams for seat in range(players)]
+        self.hidden = True
+        self.hand_size: i64 = 6 if players <= 3 else 5
+        self.deck = _deck(options, players // teams * self.hand_size)
+        self.target: i64 = HEXAGONS.of(options)
+        self.white_counts = WHITE_COUNTS.of(options)
+        self.max_turns: i64 = MAX_TURNS.of(options)
+        self.hints = SearchHints(
+            exploration=0.3, prior=0.1, horizon=12, expand_after=1000000, moves_per_seat=30
+        )
+
+    def start(self, key: str) -> "TrigahexState":
+        position = Position(
+            empty_table(self.white_counts),
+            [Hand([], []) for _ in self.sides],
+            [
+                Pile(shuffled(self.deck, key, f"deck {side}"), 0)
+                for side in range(self.side_count())
+            ],
+            [Hand([], []) for _ in self.sides],
+            Pile(shuffled(ACTION_CARDS, key, "actions"), 0),
+        )
+        for seat in range(self.players):
+            position.refill(seat, self.hand_size)
+        return TrigahexState(self, position, 0, 0)
+
+    def from_view(self, view: View, rng: Rng) -> "TrigahexState":
+        position = sample_position(view, self.deck, self.white_counts, rng)
+        state = TrigahexState(self, position, view["turns"], view["passes"])
+        state.to_move = view["to_move"]
+        return state
+
+    def write_move(self, move: int) -> str:
+        return move_text(move)
+
+    def read_move(self, text: str) -> int:
+        return move_number(text)
+
+    def constants(self) -> View:
+        return {
+            "hand_size": self.hand_size,
+            "deck": [CARD_NAMES[card] for card in sorted(self.deck)],
+        }
+
+
+def _add_moves(moves: list[int], kind: i64, spot: i64, cards: i64) -> None:
+    for card in range(i64(CARDS)):
+        if cards >> card == 0:
+            return
+        if cards >> card & 1:
+            moves.append(make_move(kind, spot, card))
+
+
+class TrigahexState(State):
+    def __init__(self, game: Trigahex, position: Position, turns: i64, passes: i64) -> None:
+        super().__init__(game)
+        self.rules = game
+        self.position = position
+        self.turns = turns
+        self.passes = passes  # in a row
+
+    def copy(self) -> "TrigahexState":
+        twin = TrigahexState(self.rules, self.position.copy(), self.turns, self.passes)
+        twin.to_move = self.to_move
+        twin.outcome = self.outcome
+        return twin
+
+    def legal(self) -> list[int]:
+        position, seat = self.position, self.to_move
+        table, playable = position.table, position.playable(seat)
+        moves: list[int] = []
+        for cell in in_reading_order(table.open_cells()):
+            _add_moves(moves, PLACE, table.spot(cell), playable & table.fitting(cell))
+        if not moves:
+            moves.append(PASS)
+        for action in range(i64(STACK + 1)):
+            if not position.holds(seat, action):
+                continue
+            for cell in in_reading_order(table.taken):
+                if table.is_locked(cell):
+                    continue
+                if action == REMOVE:
+                    moves.append(make_move(REMOVE, table.spot(cell), 0))
+                else:
+                    _add_moves(moves, action, table.spot(cell), playable & table.fitting(cell))
+        return moves
+
+    def why_illegal(self, move: int) -> str:
+        if move == PASS:
+            return "a card in your hand fits an empty place"
+        position, table, seat = self.position, self.position.table, self.to_move
+        kind, card, cell = kind_of(move), card_of(move), table.cell(spot_of(move))
+        if kind != PLACE and not position.holds(seat, kind):
+            return f"you hold no {ACTION_NAMES[kind]} card"
+        if kind != REMOVE and not position.playable(seat) >> card & 1:
+            return f"no card in your hand can be turned to {CARD_NAMES[card]}"
+        taken = cell != OUTSIDE and table.tops[cell] != EMPTY
+        if kind != PLACE:
+            if not taken:
+                return "no card lies there"
+            if table.is_locked(cell):
+                return "that card is locked in a won hexagon"
+        elif taken:
+            return "a card lies there already"
+        elif cell not in in_reading_order(table.open_cells()):
+            return "the place touches no card" if len(table.taken) else "the first card goes on 0,0"
+        return self.mismatches(cell, card)
+
+    def mismatches(self, cell: i64, card: i64) -> str:
+        table = self.position.table
+        faults = []
+        for edge in range(i64(3)):
+            wanted, given = needed_colour(table.needs[cell], edge), edge_colour(card, edge)
+            if wanted not in (ANY_COLOUR, given):
+                beyond = spot_name(table.spot(table.neighbour(cell, edge)))
+                faults.append(f"towards {beyond} must be {COLOURS[wanted]}, not {COLOURS[given]}")
+        return "the edge " + ", and the edge ".join(faults)
+
+    def apply(self, move: int) -> None:
+        position, rules, seat = self.position, self.rules, self.to_move
+        if move == PASS:
+            self.passes += 1
+        else:
+            self.passes = 0
+            position.perform(seat, move)
+        position.refill(seat, rules.hand_size)
+        self.turns += 1
+        self.to_move = (seat + 1) % rules.players
+        if len(position.table.won) >= rules.target and max(self.hexagons()) >= rules.target:
+            self.finish("hexagons")
+        elif self.passes == rules.players:
+            self.finish("passes")
+        elif self.turns == rules.max_turns:
+            self.finish("max_turns")
+
+    def finish(self, reason: str) -> None:
+        self.outcome = Outcome(rank_by(self.hexagons(), self.rules.sides), self.scores(), reason)
+
+    def hexagons(self) -> list[int]:
+        """How many each side has won."""
+        return [self.position.table.hexagons_of(side) for side in range(len(self.position.decks))]
+
+    def scores(self) -> list[int]:
+        return [self.position.table.hexagons_of(side) for side in self.rules.sides]
+
+    def knowledge(self, seat: int) -> View:
+        view = self.position.knowledge(seat)
+        view["turns"], view["passes"] = self.turns, self.passes
+        return view
+
+    def move_value(self, move: int) -> float:
+        return Planner(self.position, self.to_move).move_value(move)
+
+    def candidates(self) -> list[int]:
+        return Planner(self.position, self.to_move).shortlist(self.legal())
+
+    def playout_move(self, rng: Rng) -> int:
+        return Planner(self.position, self.to_move).quick_move(rng)
+
+    def value(self, side: int) -> float:
+        if self.outcome is not None:
+            return side_points(self.outcome.ranks, self.rules.sides, side)
+        return prospects(self.position, side)
+
+    def diagram(self, seat: int | None = None) -> str:
+        from arena.games.trigahex.drawing import diagram
+
+        return diagram(self, seat)
+
+    def draw(self, picture: "Picture", last: int) -> None:
+        from arena.games.trigahex.drawing import draw_table
+
+        draw_table(picture, self, last)
+
+    def draw_hand(self, picture: "Picture", seat: int) -> None:
+        from arena.games.trigahex.drawing import draw_hand
+
+        draw_hand(picture, self, seat)
+
+
+SPEC: Final = GameSpec(
+    id="trigahex",
+    title="Trigahex",
+    summary="Lay triangular cards edge to matching edge, and close a hexagon of six of your own.",
+    notation="A card as it will lie and its place, such as gbr@1,0; remove@1,0, replace:gbr@1,0 "
+    "or stack:gbr@1,0 with that action card; or pass.",
+    players=[2, 3, 4, 6],
+    options=[HEXAGONS, TEAMS, WHITE_COUNTS, OWN_CARDS, MAX_TURNS],
+    build=Trigahex,
+    defaults=_defaults,
+)

@@ -1,0 +1,134 @@
+"""Cards, places and moves, as numbers and as text.
+
+A card as it lies is a number below 54: its three edge colours in base 3, plus 27 if its centre is
+white. Off the table a card has no orientation, and goes by the lowest number of its rotations.
+A spot is a pair of coordinates in one number, which sorts in reading order.
+"""
+
+import itertools
+import re
+from typing import Final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from arena.errors import MalformedMoveError
+
+COLOURS: Final = "rgb"
+FACES: Final = 27
+CARDS: Final = 54
+CARD_NAMES: Final = [
+    "".join(edges) + centre
+    for centre in ["", "w"]
+    for edges in itertools.product(COLOURS, repeat=3)
+]
+CARD_NUMBERS: Final = {name: card for card, name in enumerate(CARD_NAMES)}
+
+# The kinds of move. The first three are also the action cards.
+REMOVE: Final = 0
+REPLACE: Final = 1
+STACK: Final = 2
+PLACE: Final = 3
+ACTION_NAMES: Final = ["remove", "replace", "stack"]
+
+PASS: Final = 0  # no other move has this number: its spot is too far out to be written
+
+_SPOT_BITS: Final = 21
+_REACH: Final = 1 << 20
+ORIGIN: Final = _REACH << _SPOT_BITS | _REACH
+
+_COORDINATE: Final = "(0|-?[1-9][0-9]{0,5})"
+_MOVE: Final = re.compile(
+    f"(?:remove|(?:(replace|stack):)?([rgb]{{3}}w?))@{_COORDINATE},{_COORDINATE}"
+)
+
+
+def _rotations(card: int) -> list[int]:
+    name = CARD_NAMES[card]
+    return [CARD_NUMBERS[name[turn:3] + name[:turn] + name[3:]] for turn in range(3)]
+
+
+IN_HAND: Final = vec[i64]([min(_rotations(card)) for card in range(CARDS)])
+# A set of cards as they lie is a mask, with one bit for each.
+ROTATIONS: Final = vec[i64](
+    [sum([1 << turned for turned in set(_rotations(card))]) for card in range(CARDS)]
+)
+PLAIN_CARDS: Final = (1 << FACES) - 1
+
+
+def standard_deck() -> list[int]:
+    second_copies = [face + FACES if face % 4 == 1 else face for face in range(FACES)]
+    return [IN_HAND[card] for card in list(range(FACES)) + second_copies]
+
+
+def is_white(card: i64) -> bool:
+    return card >= FACES
+
+
+def edge_colour(card: i64, edge: i64) -> i64:
+    """The colour of an edge, counted clockwise from the left one."""
+    return (card // 9 if edge == 0 else card // 3 if edge == 1 else card) % 3
+
+
+def spot_at(x: i64, y: i64) -> i64:
+    return (y + _REACH) << _SPOT_BITS | (x + _REACH)
+
+
+def x_of(spot: i64) -> i64:
+    return (spot & (2 * _REACH - 1)) - _REACH
+
+
+def y_of(spot: i64) -> i64:
+    return (spot >> _SPOT_BITS) - _REACH
+
+
+def spot_name(spot: i64) -> str:
+    return f"{x_of(spot)},{y_of(spot)}"
+
+
+def read_spot(name: str) -> i64:
+    x, y = name.split(",")
+    return spot_at(int(x), int(y))
+
+
+def make_move(kind: i64, spot: i64, card: i64) -> i64:
+    """`card` is 0 for a removal."""
+    return spot << 8 | kind << 6 | card
+
+
+def spot_of(move: i64) -> i64:
+    return move >> 8
+
+
+def kind_of(move: i64) -> i64:
+    return move >> 6 & 3
+
+
+def card_of(move: i64) -> i64:
+    return move & 63
+
+
+def move_text(move: i64) -> str:
+    if move == PASS:
+        return "pass"
+    kind, place = kind_of(move), spot_name(spot_of(move))
+    if kind == REMOVE:
+        return f"remove@{place}"
+    laid = f"{CARD_NAMES[card_of(move)]}@{place}"
+    return laid if kind == PLACE else f"{ACTION_NAMES[kind]}:{laid}"
+
+
+def move_number(text: str) -> i64:
+    if text == "pass":
+        return PASS
+    found = _MOVE.fullmatch(text)
+    if not found:
+        raise MalformedMoveError(
+            f"{text!r:.40} is not a move such as gbr@1,0, remove@1,0, replace:gbr@1,0, "
+            "stack:gbr@1,0 or pass"
+        )
+    spot = spot_at(int(found[3]), int(found[4]))
+    if not found[2]:
+        return make_move(REMOVE, spot, 0)
+    kind: i64 = ACTION_NAMES.index(found[1]) if found[1] else PLACE
+    return make_move(kind, spot, CARD_NUMBERS[found[2]])

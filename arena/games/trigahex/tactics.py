@@ -1,0 +1,236 @@
+"""How the built-in bots judge moves and positions.
+
+Each hexagon is worth something to each side. Its worth multiplies with every card that the side
+has in it, and shrinks with every other card: a little if the side holds an action card to deal
+with that one, and a lot if not. A move changes only the three hexagons around its place.
+"""
+
+from typing import Final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from arena.games.trigahex.notation import (
+    CARD_NAMES,
+    CARDS,
+    FACES,
+    PASS,
+    PLACE,
+    PLAIN_CARDS,
+    REMOVE,
+    REPLACE,
+    STACK,
+    card_of,
+    is_white,
+    kind_of,
+    make_move,
+    spot_of,
+)
+from arena.games.trigahex.position import Position
+from arena.games.trigahex.table import cards_in, cards_of, make_piece, shuts_out
+from arena.rules.chance import Rng
+from arena.rules.game import squash
+
+WORTH_BY_CARDS: Final = [0.0, 1.0, 3.0, 9.0, 30.0, 120.0, 2000.0]
+# What is left of a hexagon's worth for each card in the way, by the means at hand against it.
+LEFT_WITH_COVER: Final = 0.6
+LEFT_WITH_REMOVAL: Final = 0.35
+LEFT_WITHOUT: Final = 0.12
+
+ACTION_WORTH: Final = 25.0
+WARINESS: Final = 0.9  # a rival's worth against one's own
+NOISE: Final = 3.0  # added to a playout's gains, at most
+CLEAR_LEAD: Final = 150.0  # the lead in worth that counts as 75%
+SHORTLIST: Final = 16
+VARIANTS: Final = 3  # moves on the shortlist that differ only in the edges of the card
+
+MAX_TOOLS: Final = 3  # further action cards of one sort add nothing to a hexagon's worth
+
+
+def _worth(covers: int, removals: int, own: int, filled: int) -> float:
+    worth = WORTH_BY_CARDS[own] if own <= filled <= 6 else 0.0
+    for obstacle in range(filled - own):
+        if obstacle < covers:
+            worth *= LEFT_WITH_COVER
+        else:
+            worth *= LEFT_WITH_REMOVAL if obstacle < covers + removals else LEFT_WITHOUT
+    return worth
+
+
+_WORTH: Final = vec[float](
+    [_worth(key >> 8, key >> 6 & 3, key >> 3 & 7, key & 7) for key in range(1024)]
+)
+_COLOUR_COUNTS: Final = vec[float]([float(len(set(name[:3]))) for name in CARD_NAMES])
+
+
+def _toolkit(covers: i64, removals: i64) -> i64:
+    """The part of `_WORTH` for a side with so many replace or stack cards, and remove cards."""
+    return min(covers, i64(MAX_TOOLS)) << 8 | min(removals, i64(MAX_TOOLS)) << 6
+
+
+def _hexagon_worth(tally: i64, side: i64, toolkit: i64) -> float:
+    if shuts_out(tally, side):
+        return 0.0
+    return _WORTH[toolkit | cards_of(tally, side) << 3 | cards_in(tally)]
+
+
+def _held(position: Position, side: i64) -> i64:
+    count: i64 = 0
+    for seat in range(i64(len(position.actions))):
+        if position.side(seat) == side:
+            count += len(position.actions[seat].cards)
+    return count
+
+
+def _removals(position: Position, seat: i64) -> i64:
+    count: i64 = 0
+    for action in position.actions[seat].cards:
+        if action == REMOVE:
+            count += 1
+    return count
+
+
+def _standing(position: Position, side: i64) -> float:
+    held = _held(position, side)
+    removals: i64 = 0
+    for seat in range(i64(len(position.actions))):
+        if position.side(seat) == side:
+            removals += _removals(position, seat)
+    toolkit = _toolkit(held - removals, removals)
+    total = ACTION_WORTH * float(held)
+    for tally in position.table.tallies:
+        if tally:
+            total += _hexagon_worth(tally, side, toolkit)
+    return total
+
+
+def prospects(position: Position, side: i64) -> float:
+    """The share of its rivals that `side` looks likely to finish ahead of."""
+    own, total = _standing(position, side), 0.0
+    for rival in range(i64(len(position.decks))):
+        if rival != side:
+            total += squash((own - _standing(position, rival)) / CLEAR_LEAD)
+    return total / (len(position.decks) - 1)
+
+
+def _any_card(cards: i64, rng: Rng) -> i64:
+    """One card of a mask that is not empty."""
+    chosen: i64 = 0
+    seen: i64 = 0
+    for card in range(i64(CARDS)):
+        if cards >> card & 1:
+            seen += 1
+            if rng.below(seen) == 0:
+                chosen = card
+    return chosen
+
+
+class Planner:
+    """One seat's judgement of its moves in one position, from what that seat may know."""
+
+    def __init__(self, position: Position, seat: i64) -> None:
+        self.position = position
+        self.table = position.table
+        self.seat = seat
+        self.side: i64 = position.side(seat)
+        sides: i64 = len(position.decks)
+        self.rival: i64 = (self.side + 1) % sides
+        self.second_rival: i64 = (self.side + 2) % sides  # the side itself, if there are only two
+        # An action card in another hand is taken to be of the stronger sort.
+        self.rival_toolkit: i64 = _toolkit(_held(position, self.rival), 0)
+        self.second_toolkit: i64 = _toolkit(_held(position, self.second_rival), 0)
+        self.removals: i64 = _removals(position, seat)
+        self.covers: i64 = _held(position, self.side) - self.removals
+        self.reward: float = ACTION_WORTH if position.action_pile.cards else 0.0
+        self.best: i64 = PASS
+        self.best_cards: i64 = 0
+        self.best_gain: float = -1e9
+
+    def balance(self, tally: i64, toolkit: i64) -> float:
+        threat = _hexagon_worth(tally, self.rival, self.rival_toolkit)
+        if self.second_rival != self.side:
+            threat += _hexagon_worth(tally, self.second_rival, self.second_toolkit)
+        return _hexagon_worth(tally, self.side, toolkit) - WARINESS * threat
+
+    def gain(self, kind: i64, cell: i64, white: bool) -> float:
+        table = self.table
+        toolkit = toolkit_after = _toolkit(self.covers, self.removals)
+        gain = self.reward if white else 0.0
+        piece = make_piece(self.side, FACES if white else 0)
+        if kind == REMOVE:
+            piece = table.beneath(table.spot(cell))
+            toolkit_after = _toolkit(self.covers, self.removals - 1)
+            gain -= 0.6 * ACTION_WORTH
+        elif kind != PLACE:
+            toolkit_after = _toolkit(self.covers - 1, self.removals)
+            gain -= ACTION_WORTH
+        change = table.share(piece) - table.share(table.tops[cell])
+        for corner in range(i64(3)):
+            tally = table.tallies[table.hexagon(cell, corner)]
+            gain += self.balance(tally + change, toolkit_after) - self.balance(tally, toolkit)
+        return gain
+
+    def move_value(self, move: i64) -> float:
+        if move == PASS:
+            return 0.0
+        kind, card = kind_of(move), card_of(move)
+        gain = self.gain(kind, self.table.cell(spot_of(move)), is_white(card))
+        # A card with more colours fits more places, so it is the one to keep.
+        return gain if kind == REMOVE else gain - 0.01 * _COLOUR_COUNTS[card]
+
+    def shortlist(self, legal: list[int]) -> list[int]:
+        """The best moves, without letting the many cards for one place crowd out other places."""
+        ranked = [(-self.move_value(move), move) for move in legal]
+        ranked.sort()
+        chosen: list[int] = []
+        variants: dict[int, int] = {}
+        for _, move in ranked:
+            idea = make_move(kind_of(move), spot_of(move), 1 if is_white(card_of(move)) else 0)
+            variants[idea] = variants.get(idea, 0) + 1
+            if variants[idea] <= VARIANTS and len(chosen) < SHORTLIST:
+                chosen.append(move)
+        return chosen
+
+    def quick_move(self, rng: Rng) -> i64:
+        """A move of about the highest gain, found place by place without listing the moves."""
+        position, table, seat = self.position, self.table, self.seat
+        playable = position.playable(seat)
+        for cell in table.open_cells():
+            self.weigh_cards(PLACE, cell, playable & table.fitting(cell), rng)
+        if self.best == PASS:
+            self.best_gain = 0.0
+        if position.actions[seat].cards:
+            replaces, stacks = position.holds(seat, REPLACE), position.holds(seat, STACK)
+            for cell in table.taken:
+                if table.is_locked(cell) or not self.is_contested(cell):
+                    continue
+                if replaces or stacks:
+                    kind: i64 = REPLACE if replaces else STACK
+                    self.weigh_cards(kind, cell, playable & table.fitting(cell), rng)
+                if self.removals:
+                    self.weigh(REMOVE, cell, 1, rng)
+        return self.best | _any_card(self.best_cards, rng) if self.best != PASS else PASS
+
+    def is_contested(self, cell: i64) -> bool:
+        """Whether some side has at least half of a hexagon there. Elsewhere actions are wasted."""
+        table = self.table
+        for corner in range(i64(3)):
+            tally = table.tallies[table.hexagon(cell, corner)]
+            if cards_of(tally, 0) >= 3 or cards_of(tally, 1) >= 3 or cards_of(tally, 2) >= 3:
+                return True
+        return False
+
+    def weigh_cards(self, kind: i64, cell: i64, cards: i64, rng: Rng) -> None:
+        if cards & PLAIN_CARDS:
+            self.weigh(kind, cell, cards & PLAIN_CARDS, rng)
+        if cards > PLAIN_CARDS:
+            self.weigh(kind, cell, cards & ~PLAIN_CARDS, rng)
+
+    def weigh(self, kind: i64, cell: i64, cards: i64, rng: Rng) -> None:
+        """Keep the move if it is the best so far. `cards` are all white or all plain."""
+        gain = self.gain(kind, cell, cards > PLAIN_CARDS)
+        if gain + NOISE > self.best_gain:
+            gain += NOISE * rng.fraction()
+            if gain > self.best_gain:
+                self.best = make_move(kind, self.table.spot(cell), 0)
+                self.best_cards, self.best_gain = cards, gain
