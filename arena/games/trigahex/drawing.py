@@ -7,12 +7,9 @@ from arena.games.trigahex.game import TrigahexState
 from arena.games.trigahex.notation import PASS, spot_of, x_of, y_of
 from arena.rules.game import View
 from arena.rules.picture import (
-    BLUE,
-    GREEN,
     INK,
     MUTED,
     PAPER,
-    RED,
     RULE,
     SEAT_COLOURS,
     SEAT_LETTERS,
@@ -25,7 +22,8 @@ from arena.rules.picture import (
 
 Place = tuple[int, int]
 
-EDGE_COLOURS: Final = {"r": RED, "g": GREEN, "b": BLUE}
+# Paler than the sides' own red, green and blue, so that the centres stand out.
+EDGE_COLOURS: Final = {"r": "#f4a68c", "g": "#8fd9b6", "b": "#93c6ee"}
 SIDE: Final = 3.2
 HEIGHT: Final = SIDE * math.sqrt(3) / 2
 CARD_SIZE: Final = 0.95  # of its place, which leaves a gap between neighbours
@@ -111,6 +109,10 @@ def _middle(place: Place) -> Point:
     return x * SIDE / 2, (y + (2 if _points_up(place) else 1) / 3) * HEIGHT
 
 
+def _hub(hexagon: Place) -> Point:
+    return (hexagon[0] + 1) * SIDE / 2, (hexagon[1] + 1) * HEIGHT
+
+
 def _toward(middle: Point, degrees: float, distance: float) -> Point:
     angle = math.radians(degrees)
     return middle[0] + distance * math.cos(angle), middle[1] + distance * math.sin(angle)
@@ -129,9 +131,9 @@ def _draw_card(picture: Picture, middle: Point, up: bool, card: str, side: int) 
         band = [outer[edge], outer[following], inner[following], inner[edge]]
         picture.polygon(band, EDGE_COLOURS[colour], WHITE, 0.03)
         label = _toward(middle, (210 if up else 150) + 120 * edge, 0.245 * HEIGHT)
-        picture.text(label, colour.upper(), 0.36, WHITE)
+        picture.text(label, colour.upper(), 0.38)
     white = card.endswith("w")
-    picture.polygon(inner, WHITE if white else SEAT_COLOURS[side], WHITE if white else INK, 0.09)
+    picture.polygon(inner, WHITE if white else SEAT_COLOURS[side], INK, 0.04)
     symbol_colour = SEAT_COLOURS[side] if white else WHITE
     picture.text(middle, SEAT_SYMBOLS[side], 0.4 if white else 0.7, symbol_colour)
 
@@ -148,17 +150,17 @@ def draw_table(picture: Picture, state: TrigahexState, last: int) -> None:
             badge = _toward(middle, 270 if up else 90, 0.42 * HEIGHT)
             picture.circle(badge, 0.28, INK, WHITE, 0.04)
             picture.text(badge, str(len(pile)), 0.42, WHITE)
-    for hexagon in view["won"]:
-        x, y = _place(hexagon["at"])
-        hub = (x + 1) * SIDE / 2, (y + 1) * HEIGHT
+    hubs = [(_hub(_place(hexagon["at"])), hexagon["side"]) for hexagon in view["won"]]
+    for hub, _ in hubs:
         rim = [_toward(hub, 60 * corner, SIDE) for corner in range(6)]
-        picture.polygon(rim, "", INK, 0.34)
-        picture.polygon(rim, "", YELLOW, 0.2)
-        picture.circle(hub, 0.55, YELLOW, INK)
-        picture.text(hub, SEAT_SYMBOLS[hexagon["side"]], 0.8, SEAT_COLOURS[hexagon["side"]])
+        picture.polygon(rim, "", INK, 0.26)
+        picture.polygon(rim, "", YELLOW, 0.16)
     if last > PASS:
         place = x_of(spot_of(last)), y_of(spot_of(last))
-        picture.polygon(_corners(_middle(place), _points_up(place), 1.0), "", INK, 0.22)
+        picture.polygon(_corners(_middle(place), _points_up(place), 1.0), "", INK, 0.2)
+    for hub, side in hubs:
+        picture.circle(hub, 0.55, YELLOW, INK)
+        picture.text(hub, SEAT_SYMBOLS[side], 0.8, SEAT_COLOURS[side])
 
 
 def draw_hand(picture: Picture, state: TrigahexState, seat: int) -> None:

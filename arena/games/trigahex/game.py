@@ -104,8 +104,13 @@ class Trigahex(Game):
         self.target: i64 = HEXAGONS.of(options)
         self.white_counts = WHITE_COUNTS.of(options)
         self.max_turns: i64 = MAX_TURNS.of(options)
+        per_side = min(10 * teams + 12 * (HEXAGONS.of(options) - 1), len(self.deck))
         self.hints = SearchHints(
-            exploration=0.3, prior=0.1, horizon=12, expand_after=1000000, moves_per_seat=30
+            exploration=0.3,
+            prior=0.1,
+            horizon=12,
+            expand_after=8,
+            moves_per_seat=per_side * teams // players,
         )
 
     def start(self, key: str) -> "TrigahexState":

@@ -33,12 +33,13 @@ from arena.rules.game import squash
 
 WORTH_BY_CARDS: Final = [0.0, 1.0, 3.0, 9.0, 30.0, 120.0, 2000.0]
 # What is left of a hexagon's worth for each card in the way, by the means at hand against it.
-LEFT_WITH_COVER: Final = 0.6
+LEFT_WITH_COVER: Final = 0.5
 LEFT_WITH_REMOVAL: Final = 0.35
-LEFT_WITHOUT: Final = 0.12
+LEFT_WITHOUT: Final = 0.06
 
-ACTION_WORTH: Final = 25.0
-WARINESS: Final = 0.9  # a rival's worth against one's own
+ACTION_WORTH: Final = 45.0  # of a replace or stack card in hand
+REMOVAL_WORTH: Final = 27.0
+WARINESS: Final = 1.3  # a rival's worth against one's own
 NOISE: Final = 3.0  # added to a playout's gains, at most
 CLEAR_LEAD: Final = 150.0  # the lead in worth that counts as 75%
 SHORTLIST: Final = 16
@@ -97,7 +98,7 @@ def _standing(position: Position, side: i64) -> float:
         if position.side(seat) == side:
             removals += _removals(position, seat)
     toolkit = _toolkit(held - removals, removals)
-    total = ACTION_WORTH * float(held)
+    total = ACTION_WORTH * float(held - removals) + REMOVAL_WORTH * float(removals)
     for tally in position.table.tallies:
         if tally:
             total += _hexagon_worth(tally, side, toolkit)
@@ -160,7 +161,7 @@ class Planner:
         if kind == REMOVE:
             piece = table.beneath(table.spot(cell))
             toolkit_after = _toolkit(self.covers, self.removals - 1)
-            gain -= 0.6 * ACTION_WORTH
+            gain -= REMOVAL_WORTH
         elif kind != PLACE:
             toolkit_after = _toolkit(self.covers - 1, self.removals)
             gain -= ACTION_WORTH
