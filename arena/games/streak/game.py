@@ -12,7 +12,7 @@ from arena.rules.chance import Rng
 from arena.rules.game import SearchHints, State, View
 from arena.rules.grid import BOARD, HOLES, Grid
 from arena.rules.options import Options, Whole
-from arena.rules.outcome import Outcome
+from arena.rules.outcome import Outcome, side_points
 
 if TYPE_CHECKING:
     from arena.rules.picture import Picture
@@ -30,9 +30,9 @@ class Streak(GridGame):
         # Two players soon settle a short streak; other games tend to fill much of the board.
         quick = players == 2 and self.length <= 4
         self.hints = SearchHints(
-            exploration=0.5,
+            exploration=0.35,
             horizon=30,
-            moves_per_seat=10 if quick else max(4, self.grid.size // 2 // players),
+            moves_per_seat=10 if quick else max(4, self.grid.size // players),
         )
 
     def start(self, key: str) -> "StreakState":
@@ -118,6 +118,14 @@ class StreakState(State):
 
     def playout(self, rng: Rng) -> None:
         tactics.play_out(self, rng)
+
+    def value(self, side: int) -> float:
+        """A late result counts for less, so that a lost game is still defended stubbornly."""
+        if self.outcome is None:
+            return 0.5
+        stones = float(self.rules.grid.size - self.empty.count)
+        weight = 0.5 + 0.5 / (1.0 + stones * stones / 200.0)
+        return 0.5 + weight * (side_points(self.outcome.ranks, self.rules.sides, side) - 0.5)
 
     def diagram(self, seat: int | None = None) -> str:
         from arena.games.streak.drawing import diagram
