@@ -1,7 +1,7 @@
 """Capture as text and as a picture."""
 
 from arena.games.capture.game import NOBODY, CaptureState
-from arena.rules.picture import INK, YELLOW, SEAT_LETTERS, Picture, Point, corners
+from arena.rules.picture import INK, SEAT_LETTERS, YELLOW, Picture, Point, corners
 
 # Per direction, a side's column and line as seen from its cell's label, and its stroke.
 _STROKES = [(2, 0, "|"), (1, 1, "/"), (-1, 1, "\\"), (-2, 0, "|"), (-1, -1, "/"), (1, -1, "\\")]
