@@ -322,5 +322,5 @@ def test_the_search_prepares_a_cascade_when_it_plays_alone():
 
 def test_the_diagram_names_the_empty_cells_and_shows_the_carousel():
     text = position(board={"e5": 3, "f5": 0}, carousel=[1, 2, 6]).diagram(0)
-    assert text.splitlines()[4].split()[4:8] == ["d5", "[3]", "[#]", "g5"]
+    assert text.splitlines()[4].split()[3:7] == ["d5", "[3]", "[#]", "g5"]
     assert "carousel: 1 2 6" in text

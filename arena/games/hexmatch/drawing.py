@@ -1,6 +1,7 @@
 """Hex Match as text and as a picture."""
 
 import math
+from itertools import groupby
 
 from arena.games.hexmatch.board import CELLS, EMPTY, GREY, GRID
 from arena.games.hexmatch.game import CAROUSEL_SLOTS, CATALYSTS, HexMatchState
@@ -50,15 +51,20 @@ def record_line(state: HexMatchState, seat: int) -> str:
     return f"best chain {state.chains[seat]}, diamonds {state.diamonds[seat]}"
 
 
+def board_rows(state: HexMatchState) -> list[str]:
+    """An empty cell shows its name. Each row ends with its span, for naming a filled one."""
+    tiles, rows = state.board.tiles, []
+    for _, row in groupby(range(CELLS), key=lambda cell: GRID.places[cell][1]):
+        cells = list(row)
+        marks = [GRID.names[c] if tiles[c] == EMPTY else f"[{tiles[c] or '#'}]" for c in cells]
+        text = "".join(f"{mark:^6}" for mark in marks)
+        rows.append(f"{text:^54} | {GRID.names[cells[0]]} to {GRID.names[cells[-1]]}")
+    return rows
+
+
 def diagram(state: HexMatchState) -> str:
-    tiles = state.board.tiles
-    # An empty cell shows its name, which is all that a move needs.
-    marks = [
-        GRID.names[cell] if tiles[cell] == EMPTY else f"[{tiles[cell] or '#'}]"
-        for cell in range(CELLS)
-    ]
     carousel = " ".join(map(str, state.carousel)) or "empty"
-    lines = [GRID.diagram(marks, 4), f"carousel: {carousel}   {reserve_line(state)}"]
+    lines = [*board_rows(state), f"carousel: {carousel}   {reserve_line(state)}"]
     for seat, score in enumerate(state.scores()):
         catalysts = state.catalysts[seat]
         lines.append(
