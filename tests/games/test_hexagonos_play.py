@@ -116,7 +116,7 @@ def test_the_diagram_shows_sides_where_they_lie_and_the_free_places():
     diagram = position([[ONE], [ONE]], {"0,0": f"{RAINBOW}/double"}).diagram(0)
     assert [line.split() for line in diagram.splitlines()[2:5]] == [
         ["/b5", "p6\\"],
-        ["-1,0", "|g4x2", "r1|", "1,0"],
+        ["-1,0", "|g4", "D", "r1|", "1,0"],
         ["\\y3", "o2/"],
     ]
 

@@ -35,11 +35,12 @@ from arena.rules.picture import (
 _FILLS = dict(zip(COLOURS, [RED, ORANGE, YELLOW, GREEN, BLUE, PURPLE]))
 _DARK_FILLS = "rgb"
 _BADGES = {"/two": "+1", "/reverse": "⇄", "/double": "x2", "/skip": "Ø", "/steal": "$"}
-_MARKS = {"": "", "/two": "+1", "/reverse": "<>", "/double": "x2", "/skip": "-1", "/steal": "$"}
+_MARKS = {"": "", "/two": "T", "/reverse": "R", "/double": "D", "/skip": "S", "/steal": "$"}
+_TILE_SIZE = 0.92  # the gap tells tiles apart where their colours meet
 _HAND_ROW = 3
 _LEGEND = (
     "Places are q,r; q rises to the right. Type a tile's sides clockwise from its right one.\n"
-    "* wild   +1 /two   <> /reverse   x2 /double   -1 /skip   $ /steal"
+    "* wild   T /two   R /reverse   D /double   S /skip   $ /steal"
 )
 
 
@@ -119,9 +120,7 @@ def draw_table(state: HexagonosState, picture: Picture, last: int) -> None:
         if table.tops[cell] != EMPTY:
             _draw_tile(picture, centre(*coordinates(place)), table.tiles.texts[table.tops[cell]])
     if last >= FIRST_PLACEMENT:
-        at = centre(*coordinates(place_of(last)))
-        picture.hexagon(at, "", WHITE, 1.06, 0.3)
-        picture.hexagon(at, "", INK, 1.06, 0.18)
+        picture.hexagon(centre(*coordinates(place_of(last))), "", INK, 1.02, 0.22)
     for place, count in beneath.items():
         x, y = centre(*coordinates(place))
         picture.circle((x, y - 0.76), 0.19, INK, WHITE, 0.03)
@@ -153,10 +152,10 @@ def _tile_shapes(at: Point, tile: str) -> tuple[str, ...]:
     picture = Picture()
     for side in range(6):
         _draw_side(picture, at, side, tile[2 * side], int(tile[2 * side + 1]))
-    picture.hexagon(at, "", INK, 1.0, 0.04)
+    picture.hexagon(at, "", INK, _TILE_SIZE, 0.04)
     if tile[12:]:
-        picture.circle(at, 0.27, WHITE, INK, 0.03)
-        picture.text(at, _BADGES[tile[12:]], 0.32)
+        picture.circle(at, 0.25, WHITE, INK, 0.03)
+        picture.text(at, _BADGES[tile[12:]], 0.3)
     return tuple(picture.shapes)
 
 
@@ -164,17 +163,19 @@ def _draw_side(picture: Picture, at: Point, side: int, colour: str, dots: int) -
     cos, sin = math.cos(math.radians(60 * side)), math.sin(math.radians(60 * side))
 
     def spot(out: float, across: float) -> Point:
+        out, across = out * _TILE_SIZE, across * _TILE_SIZE
         return at[0] + out * cos - across * sin, at[1] + out * sin + across * cos
 
-    rim = corners(at)
+    rim = corners(at, _TILE_SIZE)
     picture.polygon([at, rim[side], rim[(side + 1) % 6]], _FILLS.get(colour, WHITE))
     if colour == WILD:
         for band, fill in enumerate(_FILLS.values()):
             out = 0.52 - 0.05 * band
             picture.line([spot(out, -0.5 * out), spot(out, 0.5 * out)], fill, 0.05)
+        picture.circle(spot(0.41, 0), 0.11, WHITE)
     ink = WHITE if colour in _DARK_FILLS else INK
     picture.text(spot(0.41, 0), "★" if colour == WILD else colour.upper(), 0.22, ink)
     rows = [(0.69, dots)] if dots <= 3 else [(0.76, dots - dots // 2), (0.61, dots // 2)]
     for out, count in rows:
         for dot in range(count):
-            picture.circle(spot(out, 0.16 * (dot - (count - 1) / 2)), 0.06, ink)
+            picture.circle(spot(out, 0.16 * (dot - (count - 1) / 2)), 0.055, ink)

@@ -5,7 +5,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from arena.errors import InputError
-from arena.games.hexagonos.moves import ORIGIN, Notation
+from arena.games.hexagonos.moves import FIRST_PLACEMENT, ORIGIN, Notation
 from arena.games.hexagonos.state import HexagonosState
 from arena.games.hexagonos.table import Table
 from arena.games.hexagonos.tiles import WILD, TileSet, check_tiles, standard_tiles
@@ -98,6 +98,10 @@ class Hexagonos(Game):
 
     def write_move(self, move: int) -> str:
         return self.notation.write(move)
+
+    def text(self, move: int) -> str:
+        # There are too many placements to remember: writing one afresh is faster.
+        return super().text(move) if move < FIRST_PLACEMENT else self.notation.write(move)
 
     def read_move(self, text: str) -> int:
         return self.notation.read(text)

@@ -59,6 +59,7 @@ class Notation:
         self.tiles = tiles
         self._names: dict[int, str] = {}
         self._places: dict[str, int] = {}
+        self._last_ending: tuple[i64, str] = (ORIGIN, "@0,0")
 
     def write_place(self, place: int) -> str:
         name = self._names.get(place)
@@ -81,7 +82,11 @@ class Notation:
 
     def write(self, move: int) -> str:
         if move >= FIRST_PLACEMENT:
-            text = f"{self.tiles.texts[face_of(move)]}@{self.write_place(place_of(move))}"
+            place, (known, ending) = place_of(move), self._last_ending
+            if place != known:  # a legal list has many moves in a row for one place
+                ending = f"@{self.write_place(place)}"
+                self._last_ending = (place, ending)
+            text = self.tiles.texts[face_of(move)] + ending
             return f"steal:{text}" if is_steal(move) else text
         if move >= SKIP_SEAT:
             return f"skip:{move - SKIP_SEAT}"

@@ -291,6 +291,8 @@ class HexagonosState(State):
         tactics.play_replies(self)
 
     def value(self, side: int) -> float:
-        if self.outcome is not None or self.rules.players == 1:
+        if self.rules.players == 1:
             return super().value(side)
+        if self.outcome is not None:
+            return tactics.final_value(self, self.outcome, side)
         return tactics.winning_chance(self, side)

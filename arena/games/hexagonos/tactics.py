@@ -19,6 +19,8 @@ from arena.games.hexagonos.moves import (
     placement,
 )
 from arena.games.hexagonos.tiles import DOUBLE, SKIP, STEAL, TWO
+from arena.rules.game import squash
+from arena.rules.outcome import Outcome, side_points
 
 if TYPE_CHECKING:
     from arena.games.hexagonos.state import HexagonosState
@@ -31,7 +33,9 @@ _KEPT_DOUBLE: Final = 24.0
 _KEPT_WILD: Final = 5.0
 _PATIENT_TURNS: Final = 6.0  # with fewer turns left, a kept tile loses its worth
 _RING: Final = 150.0  # a sure ring, when ranking candidates
-_SPREAD_PER_TURN: Final = 7.0  # of the lead; it grows with the root of the turns left
+_RING_TURNS: Final = 8.0  # with this many turns left, a ring's chance is squared
+_SPREAD_PER_TURN: Final = 10.0  # of the lead; it grows with the root of the turns left
+_MARGIN_SHARE: Final = 0.25
 _SCORING_CANDIDATES: Final = 10
 _RING_CANDIDATES: Final = 6
 
@@ -153,6 +157,15 @@ def _expected_score(state: "HexagonosState", seat: i64) -> float:
     return expected
 
 
+def final_value(state: "HexagonosState", outcome: Outcome, seat: int) -> float:
+    """The result, and a little for the margin, so that a decided game is still played well."""
+    result = side_points(outcome.ranks, state.rules.sides, seat)
+    if outcome.reason == "hexagonos":
+        return result
+    lead = outcome.scores[seat] - sum(outcome.scores) / len(outcome.scores)
+    return result + _MARGIN_SHARE * (squash(lead / _TURN) - result)
+
+
 def winning_chance(state: "HexagonosState", seat: i64) -> float:
     """The share of its rivals that the seat can expect to beat, on points or by a ring."""
     players, own = state.rules.players, _expected_score(state, seat)
@@ -163,5 +176,5 @@ def winning_chance(state: "HexagonosState", seat: i64) -> float:
         if rival != seat:
             lead = (own - _expected_score(state, rival)) / spread
             share += (0.5 + 0.5 * lead / math.sqrt(1.0 + lead * lead)) / float(players - 1)
-    ring = best_ring_chance(state, seat) * min(1.0, turns / 3.0)
+    ring = math.pow(best_ring_chance(state, seat), 1.0 + _RING_TURNS / turns) if turns else 0.0
     return ring + (1.0 - ring) * share
