@@ -31,7 +31,10 @@ class Capture(GridGame):
         for link in range(6 * self.grid.size):
             self.all_sides[link // 6] ^= self.edges.around[link]
         self.hints = SearchHints(
-            exploration=0.6, moves_per_seat=max(4, self.edges.count * 3 // 4 // players)
+            exploration=0.6,
+            # With several rivals, a thin tree counts on favours from them that never come.
+            expand_after=2 if players == 2 else 1000,
+            moves_per_seat=max(4, self.edges.count * 3 // 4 // players),
         )
 
     def start(self, key: str) -> "CaptureState":
