@@ -96,3 +96,11 @@ def test_the_generator_makes_a_stored_puzzle_again(generator):
     recipe = next(grade for grade in generator["GRADES"] if grade.name == record["recipe"])
     made = generator["candidate"](generator["SEED"], record["candidate"], recipe, record["goal"])
     assert made == {key: record[key] for key in record.keys() - {"scenario", "grade", "solved"}}
+
+
+def test_the_panel_solves_what_the_records_say(generator):
+    record = RECORDS[21]
+    game = generator["game_for"](record)
+    assert (record["solved"]["greedy"], record["solved"]["mcts-80"]) == (0, 8)
+    assert not generator["solves"](game, 0, Rng(1))
+    assert generator["solves"](game, 80, Rng(1))

@@ -164,9 +164,6 @@ class HexMatchState(State):
         return twin
 
     def legal(self) -> list[int]:
-        return self.placements(self.catalysts[self.to_move] > 0)
-
-    def placements(self, with_catalyst: bool) -> list[int]:
         tiles, offered = self.board.tiles, tier_bits(self.carousel)
         found: list[int] = []
         for tier in range(i64(1), DIAMOND + 1):
@@ -176,7 +173,7 @@ class HexMatchState(State):
                 if tiles[cell] != EMPTY:
                     continue
                 found.append(pack(tier, cell, NO_CELL))
-                if with_catalyst:
+                if self.catalysts[self.to_move]:
                     for link in range(6 * cell, 6 * cell + 6):
                         if tiles[AROUND[link]] != EMPTY:
                             found.append(pack(tier, cell, AROUND[link]))
