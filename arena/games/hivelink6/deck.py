@@ -1,0 +1,150 @@
+"""Where every card is, and how much of that each seat knows."""
+
+from mypy_extensions import i64
+
+from arena.games.hivelink6.cards import FULL_DECK, HAND_SIZE, NAMES, cards_of, names_of
+from arena.rules.chance import Rng, shuffled
+from arena.rules.game import View
+
+
+class Recollection:
+    """What one seat could work out at the last reshuffle, when no draw pile hid any card."""
+
+    def __init__(self, unseen: list[int], held: int) -> None:
+        self.unseen = unseen  # the other seats' hands and face-down discards, sorted
+        self.held = held  # how many of those stayed in the hands
+
+
+class Deck:
+    def __init__(self, key: str, hands: list[list[int]], pile: list[int]) -> None:
+        self.key = key
+        self.hands = hands  # each is kept sorted
+        self.pile = pile  # the top card is last
+        # Per seat, since the last reshuffle: the cards played face up, and those put face down.
+        self.used: list[list[int]] = [[] for _ in hands]
+        self.discarded: list[list[int]] = [[] for _ in hands]
+        self.reshuffles: i64 = 0
+        self.recollections: dict[int, Recollection] = {}  # replaced whole, so copies share it
+
+    def copy(self) -> "Deck":
+        twin = Deck(self.key, [hand.copy() for hand in self.hands], self.pile.copy())
+        for seat in range(len(self.hands)):
+            twin.used[seat].extend(self.used[seat])
+            twin.discarded[seat].extend(self.discarded[seat])
+        twin.reshuffles = self.reshuffles
+        twin.recollections = self.recollections
+        return twin
+
+    def spend(self, seat: i64, card: i64, face_down: bool) -> None:
+        hand = self.hands[seat]
+        place: i64 = 0
+        while hand[place] != card:
+            place += 1
+        (self.discarded if face_down else self.used)[seat].append(hand.pop(place))
+
+    def refill(self, seat: i64) -> None:
+        hand = self.hands[seat]
+        while len(hand) < HAND_SIZE:
+            if not self.pile:
+                self._reshuffle()
+            card = self.pile.pop()
+            place: i64 = len(hand)
+            while place > 0 and hand[place - 1] > card:
+                place -= 1
+            hand.insert(place, card)
+
+    def _reshuffle(self) -> None:
+        self.recollections = {seat: self._recollect(seat) for seat in range(len(self.hands))}
+        spent = sorted([card for cards in self.used + self.discarded for card in cards])
+        self.reshuffles += 1
+        self.pile = shuffled(spent, self.key, f"reshuffle {self.reshuffles}")
+        for cards in self.used + self.discarded:
+            cards.clear()
+
+    def _recollect(self, seat: int) -> Recollection:
+        held = _of_others(self.hands, seat)
+        return Recollection(sorted(held + _of_others(self.discarded, seat)), len(held))
+
+    def knowledge(self, seat: int) -> View:
+        recalled = self.recollections.get(seat)
+        last_reshuffle: View | None = None
+        if recalled is not None:
+            last_reshuffle = {"unseen": names_of(recalled.unseen), "held": recalled.held}
+        return {
+            "hand": names_of(self.hands[seat]),
+            "pile": len(self.pile),
+            "used": [names_of(cards) for cards in self.used],
+            "discarded": names_of(self.discarded[seat]),
+            "discard_counts": [len(cards) for cards in self.discarded],
+            "reshuffles": self.reshuffles,
+            "last_reshuffle": last_reshuffle,
+        }
+
+
+def deal(players: int, key: str) -> Deck:
+    cards = shuffled(FULL_DECK, key, "deal")
+    hands = [sorted(_take(cards, HAND_SIZE)) for _ in range(players)]
+    return Deck(key, hands, cards)
+
+
+def sample_deck(view: View, rng: Rng) -> Deck:
+    """A deck that agrees with a view, with the cards that the seat cannot see placed by `rng`."""
+    seat: int = view["seat"]
+    counts: list[int] = view["discard_counts"]
+    others = [other for other in range(len(counts)) if other != seat]
+    deck = Deck(rng.key(), [[] for _ in counts], [])
+    deck.hands[seat] = sorted(cards_of(view["hand"]))
+    deck.discarded[seat] = cards_of(view["discarded"])
+    deck.used = [cards_of(names) for names in view["used"]]
+    deck.reshuffles = view["reshuffles"]
+    seen = deck.hands[seat] + deck.discarded[seat] + [card for row in deck.used for card in row]
+    unseen = _without(FULL_DECK, seen)
+
+    theirs: list[int] = []
+    last = view["last_reshuffle"]
+    if last is not None:
+        recalled = Recollection(cards_of(last["unseen"]), last["held"])
+        deck.recollections = {seat: recalled}
+        theirs = _still_theirs(recalled, _of_others(deck.used, seat), unseen, rng)
+    deck.pile = _without(unseen, theirs)
+    rng.shuffle(deck.pile)
+    theirs += _take(deck.pile, sum([HAND_SIZE + counts[other] for other in others]) - len(theirs))
+    rng.shuffle(theirs)
+    for other in others:
+        deck.hands[other] = sorted(_take(theirs, HAND_SIZE))
+        deck.discarded[other] = _take(theirs, counts[other])
+    return deck
+
+
+def _still_theirs(
+    recalled: Recollection, played: list[int], unseen: list[int], rng: Rng
+) -> list[int]:
+    """A guess at the cards that the others have kept since the reshuffle, or put face down."""
+    unplayed = _without(recalled.unseen, played)
+    recycled = len(recalled.unseen) - recalled.held
+    drawn_by_seat = _without(unplayed, unseen)
+    possible = _without(unplayed, drawn_by_seat)
+    rng.shuffle(possible)
+    return possible[: max(0, len(unplayed) - recycled)]
+
+
+def _of_others(cards_by_seat: list[list[int]], seat: int) -> list[int]:
+    return [card for other, cards in enumerate(cards_by_seat) if other != seat for card in cards]
+
+
+def _take(cards: list[int], count: int) -> list[int]:
+    return [cards.pop() for _ in range(count)]
+
+
+def _without(cards: list[int], taken: list[int]) -> list[int]:
+    """`cards`, less one copy for each card of `taken`."""
+    owed = [0] * len(NAMES)
+    for card in taken:
+        owed[card] += 1
+    rest = []
+    for card in cards:
+        if owed[card]:
+            owed[card] -= 1
+        else:
+            rest.append(card)
+    return rest

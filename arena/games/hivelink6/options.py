@@ -1,0 +1,67 @@
+"""The options, and the checks that go beyond one value's type."""
+
+from typing import Final
+
+from arena.errors import InputError
+from arena.games.hivelink6.cards import BY_NAME, NAMES, RANKED, RANKS, SUITS, cards_of
+from arena.rules.options import Choice, Flag, Option, Options, Whole, Words
+
+MATCH: Final = Choice(
+    "match",
+    "either",
+    ["either", "exact"],
+    "a card needs the cell's suit or rank, or both; exact is the default with combine",
+)
+TEAMS: Final = Whole("teams", None, 2, 3, "equal teams, of 4 or 6 players, that share chips")
+RESTRICTED_WILDS: Final = Flag("restricted_wilds", False, "a wild fits only cells of its rank")
+COMBINATIONS: Final = Choice(
+    "combine", "none", ["none", "tyson", "math"], "how two cards may place one chip together"
+)
+DESTROYABLE_WALLS: Final = Flag("destroyable_walls", False, "a wall can be removed like a chip")
+MAX_TURNS: Final = Whole("max_turns", 1000, 1, 1_000_000, "turns of all seats before a draw")
+LAYOUT: Final = Words(
+    "layout", "a list of the 91 cards r1 to w13, each once", "the cells' labels, in reading order"
+)
+
+OPTIONS: Final[list[Option]] = [
+    MATCH,
+    TEAMS,
+    RESTRICTED_WILDS,
+    COMBINATIONS,
+    DESTROYABLE_WALLS,
+    MAX_TURNS,
+    LAYOUT,
+]
+
+
+def dependent_defaults(players: int, given: Options) -> Options:
+    # Under `either` one card alone already reaches all that Tyson's pairs do.
+    return {} if given.get("combine", "none") == "none" else {"match": "exact"}
+
+
+def read_sides(players: int, options: Options) -> list[int]:
+    teams = TEAMS.of(options)
+    if teams and (players % teams or players == teams):
+        raise InputError(
+            "option 'teams' must be 2 with 4 players, 2 or 3 with 6 players, or none, "
+            f"not {teams} with {players} players"
+        )
+    return [seat % (teams or players) for seat in range(players)]
+
+
+def read_labels(options: Options) -> list[int]:
+    """The card that each cell shows."""
+    words = LAYOUT.of(options)
+    if not words:
+        return [cell % len(SUITS) * RANKS + cell % RANKS for cell in range(RANKED)]
+    demand = f"option 'layout' must be {LAYOUT.allowed}"
+    for word in words:
+        if BY_NAME.get(word, RANKED) >= RANKED:
+            raise InputError(f"{demand}, but {word!r:.20} is not one of them")
+    if len(words) != RANKED:
+        raise InputError(f"{demand}, but it has {len(words)}")
+    for name in NAMES[:RANKED]:
+        if name not in words:
+            repeated = max(words, key=words.count)
+            raise InputError(f"{demand}, but it repeats {repeated} and lacks {name}")
+    return cards_of(words)
