@@ -40,6 +40,7 @@ LEFT_WITHOUT: Final = 0.06
 ACTION_WORTH: Final = 45.0  # of a replace or stack card in hand
 REMOVAL_WORTH: Final = 27.0
 WARINESS: Final = 1.3  # a rival's worth against one's own
+SHARED_WARINESS: Final = 0.9  # with two rivals, where the other one can block as well
 NOISE: Final = 3.0  # added to a playout's gains, at most
 CLEAR_LEAD: Final = 150.0  # the lead in worth that counts as 75%
 SHORTLIST: Final = 16
@@ -137,6 +138,7 @@ class Planner:
         sides: i64 = len(position.decks)
         self.rival: i64 = (self.side + 1) % sides
         self.second_rival: i64 = (self.side + 2) % sides  # the side itself, if there are only two
+        self.wariness: float = WARINESS if sides == 2 else SHARED_WARINESS
         # An action card in another hand is taken to be of the stronger sort.
         self.rival_toolkit: i64 = _toolkit(_held(position, self.rival), 0)
         self.second_toolkit: i64 = _toolkit(_held(position, self.second_rival), 0)
@@ -151,7 +153,7 @@ class Planner:
         threat = _hexagon_worth(tally, self.rival, self.rival_toolkit)
         if self.second_rival != self.side:
             threat += _hexagon_worth(tally, self.second_rival, self.second_toolkit)
-        return _hexagon_worth(tally, self.side, toolkit) - WARINESS * threat
+        return _hexagon_worth(tally, self.side, toolkit) - self.wariness * threat
 
     def gain(self, kind: i64, cell: i64, white: bool) -> float:
         table = self.table
