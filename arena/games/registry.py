@@ -21,7 +21,7 @@ _BUILT_IN = {
     "trigahex": "arena.games.trigahex:SPEC",
     "hexmatch": "arena.games.hexmatch:SPEC",
 }
-_ALIASES = {"hex": "bridge", "hexágonos": "hexagonos"}
+_ALIASES = {"hex": "bridge", "bridgebattle": "bridge", "hexágonos": "hexagonos"}
 
 
 def _plug_ins() -> dict[str, str]:
@@ -34,10 +34,16 @@ def game_ids() -> list[str]:
     return [*_BUILT_IN, *sorted(_plug_ins().keys() - _BUILT_IN.keys())]
 
 
-def find_spec(name: str) -> GameSpec:
+def canonical_id(name: str) -> str:
+    """The id that a name stands for: `Hex Match` is `hexmatch`, and `hex` is `bridge`."""
     word = name.strip().lower()
     squeezed = "".join(letter for letter in word if letter not in " -_")
-    home = _BUILT_IN.get(_ALIASES.get(squeezed, squeezed)) or _plug_ins().get(word)
+    return squeezed if squeezed in _BUILT_IN else _ALIASES.get(squeezed, word)
+
+
+def find_spec(name: str) -> GameSpec:
+    word = canonical_id(name)
+    home = _BUILT_IN.get(word) or _plug_ins().get(word)
     if home is None:
         known = game_ids()
         raise InputError(

@@ -5,6 +5,7 @@ earlier ones. The palette is Okabe and Ito's, which the colour-blind can tell ap
 every colour with a symbol or a letter.
 """
 
+import functools
 import math
 from collections.abc import Iterable
 from html import escape
@@ -13,6 +14,7 @@ from arena.rules.game import NO_MOVE, State
 from arena.rules.grid import Grid
 
 Point = tuple[float, float]
+_Shape = tuple[str, float, float, float, float]  # SVG, and its left, top, right and bottom
 
 BLUE, RED, GREEN, YELLOW = "#0072b2", "#d55e00", "#009e73", "#f0e442"
 PURPLE, ORANGE, SKY = "#cc79a7", "#e69f00", "#56b4e9"
@@ -42,47 +44,75 @@ def _paint(fill: str, stroke: str, width: float) -> str:
     return f'fill="{escape(fill or "none")}"{outline}'
 
 
+# A replay draws nearly the same shapes for every move, so each is worked out only once.
+_remembered = functools.lru_cache(50_000)
+
+
+@_remembered
+def _path(tag: str, points: tuple[Point, ...], fill: str, stroke: str, width: float) -> _Shape:
+    xs, ys = zip(*points)
+    pairs = " ".join(f"{_number(x)},{_number(y)}" for x, y in points)
+    svg = f'<{tag} points="{pairs}" {_paint(fill, stroke, width)}/>'
+    return svg, min(xs), min(ys), max(xs), max(ys)
+
+
+@_remembered
+def _hexagon(at: Point, size: float, fill: str, stroke: str, width: float) -> _Shape:
+    return _path("polygon", tuple(corners(at, size)), fill, stroke, width)
+
+
+@_remembered
+def _circle(x: float, y: float, radius: float, fill: str, stroke: str, width: float) -> _Shape:
+    place = f'cx="{_number(x)}" cy="{_number(y)}" r="{_number(radius)}"'
+    svg = f"<circle {place} {_paint(fill, stroke, width)}/>"
+    return svg, x - radius, y - radius, x + radius, y + radius
+
+
+@_remembered
+def _text(x: float, y: float, text: str, size: float, fill: str) -> _Shape:
+    place = f'x="{_number(x)}" y="{_number(y + 0.35 * size)}"'
+    svg = f'<text {place} font-size="{size:g}" fill="{escape(fill)}">{escape(text)}</text>'
+    reach = 0.3 * size * len(text)
+    return svg, x - reach, y - size / 2, x + reach, y + size / 2
+
+
 class Picture:
     def __init__(self) -> None:
         self.shapes: list[str] = []
         self.left = self.top = math.inf
         self.right = self.bottom = -math.inf
 
+    def _cover(self, left: float, top: float, right: float, bottom: float) -> None:
+        if left < self.left or top < self.top or right > self.right or bottom > self.bottom:
+            self.left, self.top = min(self.left, left), min(self.top, top)
+            self.right, self.bottom = max(self.right, right), max(self.bottom, bottom)
+
+    def _add(self, shape: _Shape) -> None:
+        svg, left, top, right, bottom = shape
+        self.shapes.append(svg)
+        self._cover(left, top, right, bottom)
+
     def include(self, at: Point, reach: float = 0.0) -> None:
         """Widen the frame, so that it holds this place whether anything is drawn there or not."""
-        self.left, self.right = min(self.left, at[0] - reach), max(self.right, at[0] + reach)
-        self.top, self.bottom = min(self.top, at[1] - reach), max(self.bottom, at[1] + reach)
-
-    def _path(self, tag: str, points: Iterable[Point], paint: str) -> None:
-        pairs = []
-        for point in points:
-            self.include(point)
-            pairs.append(f"{_number(point[0])},{_number(point[1])}")
-        self.shapes.append(f'<{tag} points="{" ".join(pairs)}" {paint}/>')
+        self._cover(at[0] - reach, at[1] - reach, at[0] + reach, at[1] + reach)
 
     def polygon(
         self, points: Iterable[Point], fill: str, stroke: str = "", width: float = 0.06
     ) -> None:
-        self._path("polygon", points, _paint(fill, stroke, width))
+        self._add(_path("polygon", tuple(points), fill, stroke, width))
 
     def line(self, points: Iterable[Point], stroke: str, width: float = 0.15) -> None:
-        self._path("polyline", points, _paint("", stroke, width))
+        if path := tuple(points):
+            self._add(_path("polyline", path, "", stroke, width))
 
     def circle(
         self, at: Point, radius: float, fill: str, stroke: str = "", width: float = 0.06
     ) -> None:
-        self.include(at, radius)
-        place = f'cx="{_number(at[0])}" cy="{_number(at[1])}" r="{_number(radius)}"'
-        self.shapes.append(f"<circle {place} {_paint(fill, stroke, width)}/>")
+        self._add(_circle(*at, radius, fill, stroke, width))
 
     def text(self, at: Point, text: str, size: float = 0.7, fill: str = INK) -> None:
         """Text centred on a point."""
-        for sign in (-1, 1):
-            self.include((at[0] + sign * 0.3 * size * len(text), at[1] + sign * size / 2))
-        place = f'x="{_number(at[0])}" y="{_number(at[1] + 0.35 * size)}"'
-        self.shapes.append(
-            f'<text {place} font-size="{size:g}" fill="{escape(fill)}">{escape(text)}</text>'
-        )
+        self._add(_text(*at, text, size, fill))
 
     def lines(self, text: str) -> None:
         """A block of text in fixed-width columns."""
@@ -94,7 +124,7 @@ class Picture:
     def hexagon(
         self, at: Point, fill: str, stroke: str = RULE, size: float = 1.0, width: float = 0.06
     ) -> None:
-        self.polygon(corners(at, size), fill, stroke, width)
+        self._add(_hexagon(at, size, fill, stroke, width))
 
     def board(self, grid: Grid) -> list[Point]:
         """Draw the empty, named cells, and return their centres."""
@@ -113,8 +143,12 @@ class Picture:
         """Outline the cell of the last move."""
         self.hexagon(at, "", INK, 0.95, 0.2)
 
+    def clear(self) -> None:
+        """Take the shapes away and keep the frame, so that it can hold a whole game."""
+        self.shapes = []
+
     def view_box(self) -> str:
-        if not self.shapes:
+        if self.left > self.right:
             return "0 0 1 1"
         left, top = self.left - 0.3, self.top - 0.3
         return " ".join(map(_number, (left, top, self.right + 0.3 - left, self.bottom + 0.3 - top)))

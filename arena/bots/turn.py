@@ -1,0 +1,127 @@
+"""What a kit bot is told when it has to move."""
+
+import contextlib
+import json
+import random
+import time
+from functools import cached_property
+from typing import Any
+
+from arena.bots.channel import Channel
+from arena.errors import InputError
+from arena.games.registry import find_spec
+from arena.protocol.requests import parse_numbers
+from arena.rules.chance import Rng
+from arena.rules.game import Game, State, View
+
+_RESERVE_S = 0.004  # for the reply's way back
+_MIN_MOVES_AHEAD = 12
+
+
+class Seat:
+    """What a bot has been told so far in one game."""
+
+    def __init__(self, newgame: str) -> None:
+        self.game_id, *words = newgame.split() or [""]
+        numbers = parse_numbers(words)
+        self.players = numbers.get("players", 2)
+        self.number = numbers.get("seat", 0)
+        self.random = random.Random(numbers.get("seed", 0))
+        self.rng = Rng(numbers.get("seed", 0))
+        self.rules: dict[str, Any] = {}
+        self.played: list[tuple[int, str]] = []
+        self.view_text = "{}"
+        self.legal: list[str] = []
+        self.turns = 0
+
+    def take(self, word: str, rest: str) -> None:
+        if word == "rules":
+            self.rules = json.loads(rest)
+        elif word == "played":
+            seat, _, move = rest.partition(" ")
+            self.played.append((int(seat), move))
+        elif word == "view":
+            self.view_text = rest
+        elif word == "legal":
+            self.legal = rest.split()
+
+    def preload(self) -> None:
+        """Load the rules while no clock runs. A bot may well do without a game that it lacks."""
+        with contextlib.suppress(InputError):
+            _ = self.game
+
+    @cached_property
+    def game(self) -> Game:
+        spec = find_spec(self.game_id)
+        names = [option.name for option in spec.options if option.name in self.rules]
+        return spec.load(self.players, {name: self.rules[name] for name in names})
+
+
+class Turn:
+    """One request for a move. Times are in seconds, and None where there is no such limit."""
+
+    def __init__(self, seat: Seat, go: str, channel: Channel) -> None:
+        self._started = time.monotonic()
+        self._seat = seat
+        self._channel = channel
+        self._limits = parse_numbers(go.split())
+        self.game_id = seat.game_id
+        self.seat = seat.number
+        self.rules = seat.rules
+        self.played = seat.played  # (seat, move) since the game began
+        self.legal = seat.legal
+        self.random = seat.random  # seeded by the arena, so that a run can be repeated
+        self.rng = seat.rng  # the same, for the rules core
+        self.nodes = self._limits.get("nodes")
+        self.increment = self._limits.get("inc", 0) / 1000
+        seat.turns += 1
+
+    def _left(self, key: str) -> float | None:
+        if key not in self._limits:
+            return None
+        return max(0.0, self._limits[key] / 1000 - (time.monotonic() - self._started))
+
+    @property
+    def time_left(self) -> float | None:
+        """What remains, right now, of the clock or of the time for this move."""
+        return self._left("time" if "time" in self._limits else "movetime")
+
+    @property
+    def timer(self) -> float | None:
+        """What remains of the game's own timer."""
+        return self._left("timer")
+
+    @cached_property
+    def view(self) -> View:
+        view: View = json.loads(self._seat.view_text)
+        return view
+
+    @property
+    def game(self) -> Game:
+        return self._seat.game
+
+    def state(self) -> State:
+        """A position to play on. What this seat cannot know is drawn anew on each call."""
+        return self.game.from_view(self.view, self.rng)
+
+    def budget(self) -> float | None:
+        """A sensible time to think from now on."""
+        left, timer = self.time_left, self.timer
+        if left is None:
+            return None
+        ahead = max(_MIN_MOVES_AHEAD, self.game.hints.moves_per_seat - self._seat.turns)
+        share = 0.95 * left
+        if "time" in self._limits:
+            share = min(left / 2, left / ahead + 0.8 * self.increment)
+        if timer is not None:
+            share = min(share, timer / (2 * ahead))
+        return max(0.0001, share - _RESERVE_S)
+
+    def stopped(self) -> bool:
+        """Whether the arena wants the answer at once."""
+        return self._channel.stop_requested()
+
+    def info(self, **fields: object) -> None:
+        """Report on the search, as in `info(depth=3, score=0.6)`. The last report is stored."""
+        words = " ".join(f"{key} {value}" for key, value in fields.items()).split()
+        self._channel.write(" ".join(["info", *words]))

@@ -1,0 +1,20 @@
+"""The arena's lines, as a bot reads them. It imports nothing, to keep a bot's start short."""
+
+
+def pairs(words: list[str]) -> dict[str, str]:
+    return dict(zip(words[::2], words[1::2]))
+
+
+def parse_numbers(words: list[str]) -> dict[str, int]:
+    """The pairs of a `go` or `newgame` line whose value is a whole number."""
+    return {
+        key: int(value)
+        for key, value in pairs(words).items()
+        if value.isascii() and value.isdigit() and len(value) < 20
+    }
+
+
+def parse_setoption(text: str) -> tuple[str, str]:
+    """The name and the value in what follows `setoption`."""
+    name, _, value = text.partition(" value ")
+    return name.removeprefix("name ").strip(), value.strip()

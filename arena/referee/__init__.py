@@ -1,0 +1,1 @@
+"""Plays one game between real processes: `Referee.play(job)` gives a record."""

@@ -1,0 +1,181 @@
+"""The checks of `arena check`. Each runs on a fresh process, so one fault hides no other."""
+
+import contextlib
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from arena.errors import InputError
+from arena.games.registry import canonical_id, find_spec, game_ids
+from arena.protocol.narrator import Introduction
+from arena.referee.adjudication import adjudicate
+from arena.referee.bench import Bench
+from arena.referee.clock import Clock, TimeControl
+from arena.referee.faults import EngineError, SuspendedError
+from arena.referee.hai import HaiPlayer
+from arena.referee.jobs import EngineSpec, Setup, Timeouts
+from arena.rules.chance import Rng
+from arena.rules.game import State
+
+_BRISK = TimeControl(move=0.05)
+_GRACE_S = 0.25
+_SECONDS_PER_GAME = 0.75  # a slow bot is not taken to the end of a long game
+_QUIT_S = 2.0
+
+
+class Finding(NamedTuple):
+    check: str
+    fault: EngineError | None
+    remedy: str
+
+
+class Examination:
+    def __init__(self, spec: EngineSpec, patience: float) -> None:
+        self.spec = spec
+        self.patience = patience
+        timeouts = Timeouts(patience, patience, patience)
+        self.bench = Bench(Setup({spec.name: spec}, {}, timeouts=timeouts))
+        self.claimed: list[str] = []
+        self.rng = Rng(1)
+
+    def findings(self, games: list[str]) -> Iterator[Finding]:
+        with contextlib.closing(self.bench):
+            handshake = self._run(
+                "handshake",
+                self._handshake,
+                "Answer the line 'hai 1' with the line 'haiok', and flush stdout after each line.",
+            )
+            yield handshake
+            if handshake.fault:
+                return
+            games = games or self.claimed or game_ids()
+            yield self._run(
+                "options",
+                self._options,
+                "Take 'setoption' for each declared option, give each a default within its range, "
+                "and answer 'isready' with 'readyok'.",
+            )
+            for game in games:
+                yield self._run(
+                    f"game {game}",
+                    partial(self._play, game, _BRISK),
+                    "Answer each 'go' in time with one 'bestmove' and a word of the last 'legal' "
+                    "line, and stay for the next game. Name the games you play in a 'games' line.",
+                )
+            clocks = {"time": TimeControl(2, 0.02), "movetime": TimeControl(move=0.2)}
+            for name, control in {**clocks, "nodes": TimeControl(nodes=100)}.items():
+                yield self._run(
+                    f"clock {name}",
+                    partial(self._play, games[0], control),
+                    "'go' may carry 'time' and 'inc', or 'movetime', or 'nodes' alone. Times are "
+                    "in milliseconds. Keep within whichever is there.",
+                )
+            yield self._run(
+                "stop",
+                partial(self._stop, games[0]),
+                "Each 'go' gets exactly one 'bestmove', with or without a 'stop'. Ignore a 'stop' "
+                "that comes after your answer.",
+            )
+            yield self._run(
+                "unknown lines",
+                partial(self._unknown, games[0]),
+                "Ignore empty lines and lines whose first word you do not know, however long.",
+            )
+            yield self._run("quit", self._quit, "Exit on the line 'quit'.")
+
+    def _run(self, name: str, check: Callable[[HaiPlayer], None], remedy: str) -> Finding:
+        player = None
+        try:
+            player = self.bench.launch(self.spec)
+            assert isinstance(player, HaiPlayer)
+            player.greet()
+            check(player)
+        except SuspendedError:
+            return self._run(name, check, remedy)
+        except EngineError as error:
+            if player is None:
+                return Finding(name, error, "Give a command that starts the bot.")
+            self.bench.expel(player, error)
+            return Finding(name, error, remedy)
+        finally:
+            self.bench.abandon_game()
+        return Finding(name, None, remedy)
+
+    def _handshake(self, player: HaiPlayer) -> None:
+        known = game_ids()
+        self.claimed = [game for game in map(canonical_id, player.handshake.games) if game in known]
+        if player.handshake.games and not self.claimed:
+            raise EngineError("crash", f"its 'games' line names none of: {' '.join(known)}")
+
+    def _options(self, player: HaiPlayer) -> None:
+        options = [option for option in player.handshake.options.values() if option.default]
+        try:
+            player.synchronise("".join(option.setting(option.default) for option in options))
+        except InputError as error:
+            raise EngineError("crash", f"the default of its {error}") from None
+
+    def _begin(self, player: HaiPlayer, game_id: str, seat: int, clock: Clock) -> State:
+        if not player.plays(game_id):
+            raise EngineError("crash", f"its 'games' line does not name {game_id}")
+        spec = find_spec(game_id)
+        game = spec.load(2 if 2 in spec.players else spec.players[0], {})
+        player.begin(game, Introduction(game), seat % game.players, 1, clock)
+        return game.start(f"check {seat}")
+
+    def _answer(self, player: HaiPlayer, limit: float) -> str:
+        text = player.answer(limit)
+        if text is None:
+            raise player.process.silence("time", "'bestmove'", limit)
+        return text
+
+    def _no_second_answer(self, player: HaiPlayer, seconds: float) -> None:
+        self.bench.board.start_watch()
+        if player.answer(seconds) is not None:
+            raise EngineError("illegal", "it sent a second 'bestmove' for one 'go'")
+
+    def _move(self, player: HaiPlayer, state: State, clock: Clock) -> int | None:
+        """The bot's move, or None if it resigns."""
+        legal = state.legal()
+        player.prompt(state, legal, clock, state.game.timer if state.timer_runs() else -1)
+        text = self._answer(player, clock.left + _GRACE_S if clock.timed else self.patience)
+        clock.charge(self.bench.board.elapsed())
+        try:
+            return None if text.lower() == "resign" else state.parse(text, legal)
+        except InputError as error:
+            raise EngineError("illegal", str(error)) from None
+
+    def _play(self, game_id: str, control: TimeControl, player: HaiPlayer) -> None:
+        for turn in range(2):
+            clock = Clock(control)
+            state = self._begin(player, game_id, turn, clock)
+            seat, answers = player.narrator.seat, 0
+            deadline = time.monotonic() + _SECONDS_PER_GAME
+            while state.outcome is None and (time.monotonic() < deadline or answers < 2):
+                move: int | None = state.random_move(self.rng)
+                if state.to_move == seat:
+                    move, answers = self._move(player, state, clock), answers + 1
+                    self._no_second_answer(player, 0.02 if answers == 1 else 0)
+                if move is None:
+                    break
+                player.witness(state, move)
+                state.apply(move)
+            player.finish(adjudicate(state, {} if state.outcome else {seat: 0}))
+
+    def _stop(self, game_id: str, player: HaiPlayer) -> None:
+        clock = Clock(TimeControl(move=1.0))
+        state = self._begin(player, game_id, 0, clock)
+        player.prompt(state, state.legal(), clock, 0.05)
+        player.process.send(b"stop\n")
+        self._answer(player, self.patience)
+        self._no_second_answer(player, 0.2)
+
+    def _unknown(self, game_id: str, player: HaiPlayer) -> None:
+        player.synchronise(f"future 1 2 3\n\ngolden é\nlegalese {'x ' * 20_000}\n")
+        clock = Clock(_BRISK)
+        self._move(player, self._begin(player, game_id, 0, clock), clock)
+
+    def _quit(self, player: HaiPlayer) -> None:
+        player.process.ask("quit\n")
+        if not player.process.await_exit(_QUIT_S):
+            raise EngineError("stall", f"it was still running {_QUIT_S:g} s after 'quit'")

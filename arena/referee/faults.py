@@ -1,0 +1,25 @@
+"""Every failure during a game is blamed on one party: an engine, or the arena."""
+
+
+class EngineError(Exception):
+    """An engine's failure, which costs it the game. `kind` is one of `jobs.FORFEITS`."""
+
+    def __init__(
+        self, kind: str, detail: str, limit_s: float | None = None, taken_s: float | None = None
+    ) -> None:
+        super().__init__(detail)
+        self.kind = kind
+        self.detail = detail
+        self.limit_s = limit_s
+        self.taken_s = taken_s
+        self.traffic = ""
+        self.stderr = ""
+
+    def explain(self) -> str:
+        """The cause, with the end of the engine's stderr."""
+        tail = "".join(f"\n    | {line}" for line in self.stderr.splitlines()[-12:])
+        return f"{self.detail}\n    its stderr ends:{tail}" if tail else self.detail
+
+
+class SuspendedError(Exception):
+    """The referee did not run for a while, so the game's clocks mean nothing."""

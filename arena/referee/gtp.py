@@ -1,0 +1,105 @@
+"""The Go Text Protocol, as Hex engines such as MoHex speak it. Black is seat 0."""
+
+from typing import Final
+
+from arena.protocol.narrator import Introduction
+from arena.referee.clock import Clock
+from arena.referee.faults import EngineError
+from arena.referee.jobs import EngineSpec, Timeouts
+from arena.referee.player import Player
+from arena.referee.process import MAX_LINE, Process
+from arena.rules.game import Game, State
+
+_COLOURS: Final = "bw"
+
+
+class GtpPlayer(Player):
+    def __init__(self, spec: EngineSpec, process: Process, timeouts: Timeouts) -> None:
+        super().__init__(spec, process, timeouts)
+        self.known: list[str] = []
+        self.owed: list[str] = []
+        self.seat = 0
+        self.has_own_move = False  # a generated move is on the engine's board already
+        self.stones_left = " 0"  # the third argument of `time_left`, which MoHex refuses
+
+    def reply(self, limit: float) -> str | None:
+        """The text of one reply, from its `=` or `?` up to the empty line that ends it."""
+        text = ""
+        while True:
+            line = self.process.next_line(limit)
+            if line is None:
+                return None
+            if text and not line:
+                return text
+            if (text or line[:1] in ("=", "?")) and len(text) < MAX_LINE:
+                text += line + "\n"
+
+    def attempt(self, command: str, limit: float) -> str:
+        self.process.ask(command + "\n")
+        text = self.reply(limit)
+        if text is None:
+            raise self.process.silence("stall", f"answer to '{command}'", limit)
+        return text
+
+    def order(self, command: str, limit: float) -> str:
+        text = self.attempt(command, limit)
+        if text[0] == "?":
+            raise EngineError("crash", f"it refused '{command}': {text[1:200].strip()}")
+        return text[1:].strip()
+
+    def greet(self) -> None:
+        limit = self.timeouts.start
+        replies = [self.attempt(command, limit) for command in ("name", "version")]
+        self.identity = " ".join([text[1:100].strip() for text in replies if text[0] == "="])
+        self.known = self.attempt("list_commands", limit)[1:].split()
+        for command in self.spec.init:
+            self.order(command, limit)
+
+    def plays(self, game_id: str) -> bool:
+        return game_id == "bridge"
+
+    def begin(self, game: Game, intro: Introduction, seat: int, seed: int, clock: Clock) -> None:
+        limit, size = self.timeouts.ready, game.options["size"]
+        self.seat, self.owed, self.has_own_move = seat, [], False
+        if self.attempt(f"boardsize {size}", limit)[0] == "?":
+            self.order(f"boardsize {size} {size}", limit)
+        if "param_game" in self.known:
+            self.attempt(f"param_game allow_swap {1 if game.options['swap'] else 0}", limit)
+        self.order("clear_board", limit)
+        if clock.timed and "time_settings" in self.known:
+            seconds = max(1, int(clock.left))
+            periods = f"{seconds} 0 0" if clock.runs_down else f"0 {seconds} 1"
+            self.attempt(f"time_settings {periods}", limit)
+
+    def witness(self, state: State, move: int) -> None:
+        text = state.game.text(move)
+        if text == "swap":
+            # Engines disagree on what `swap-pieces` does to the board, so it is set up anew.
+            after = state.copy()
+            after.apply(move)
+            self.owed = ["clear_board", *[f"play w {cell}" for cell in after.view(0)["board"]]]
+        elif not self.has_own_move:
+            self.owed.append(f"play {_COLOURS[state.to_move]} {text}")
+        self.has_own_move = False
+
+    def prompt(self, state: State, legal: list[int], clock: Clock, timer: float) -> None:
+        limit, colour = self.timeouts.stall, _COLOURS[self.seat]
+        for command in self.owed:
+            self.order(command, limit)
+        self.owed = []
+        if clock.runs_down and "time_left" in self.known:
+            command = f"time_left {colour} {max(1, int(clock.left))}"
+            if self.attempt(command + self.stones_left, limit)[0] == "?" and self.stones_left:
+                self.stones_left = ""
+                self.attempt(command, limit)
+        self.process.ask(f"genmove {colour}\n")
+
+    def answer(self, limit: float) -> str | None:
+        text = self.reply(limit)
+        if text is None:
+            return None
+        if text[0] == "?":
+            raise EngineError("illegal", f"it refused 'genmove': {text[1:200].strip()}")
+        self.has_own_move = True
+        move = text[1:].strip().lower()
+        return "swap" if move in ("swap-pieces", "swap-sides") else move

@@ -1,0 +1,137 @@
+"""What goes to a referee and what comes back: plain data that crosses processes and hosts."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from arena.referee.clock import TimeControl
+
+FORFEITS = ("time", "illegal", "crash", "stall", "memory", "resign")
+SOURCES = {"e": "engine", "o": "opening", "s": "standin", "t": "timer"}
+
+
+@dataclass(frozen=True)
+class EngineSpec:
+    name: str
+    command: tuple[str, ...]
+    folder: str = "."
+    builtin: str | None = None
+    options: dict[str, str] = field(default_factory=dict)
+    env: dict[str, str] = field(default_factory=dict)
+    time: TimeControl | None = None
+    protocol: str = "hai"
+    init: tuple[str, ...] = ()
+    restart: bool = False
+    memory: int | None = None  # bytes
+    sandbox: bool = False
+
+
+@dataclass(frozen=True)
+class Event:
+    """One of a tournament's games, with its options, under the label that its results carry."""
+
+    label: str
+    game: str
+    players: int
+    options: dict[str, Any]
+    time: TimeControl
+    random_opening: int = 0
+
+
+@dataclass(frozen=True)
+class Timeouts:
+    start: float = 30.0
+    ready: float = 30.0
+    stall: float = 60.0
+
+
+@dataclass(frozen=True)
+class Setup:
+    """All that stays the same through a run."""
+
+    engines: dict[str, EngineSpec]
+    events: dict[str, Event]
+    margin: float = 0.1
+    timeouts: Timeouts = Timeouts()
+    log: bool = False
+    secrets: tuple[str, ...] = ()  # paths that no sandboxed engine may see
+
+
+class Slot(NamedTuple):
+    """A game's place in the schedule. The store takes each slot once."""
+
+    table: int
+    deal: int
+    rotation: int
+
+
+class Job(NamedTuple):
+    slot: Slot
+    label: str
+    key: str  # the deal's secret
+    engines: tuple[str, ...]  # by seat
+    opening: str = ""
+    absent: frozenset[str] = frozenset()  # engines that forfeit unplayed
+
+
+class Audition(NamedTuple):
+    """The start-up check of one engine."""
+
+    engine: str
+
+
+class Verdict(NamedTuple):
+    audition: Audition
+    identity: str  # what the engine calls itself
+    problem: str | None
+
+
+class Forfeit(NamedTuple):
+    seat: int
+    kind: str
+    ply: int
+    detail: str
+    limit_s: float | None
+    taken_s: float | None
+    traffic: str
+    stderr: str
+    at_start: bool
+
+
+class Moves(NamedTuple):
+    """A game's moves, packed as they are stored."""
+
+    texts: str  # separated by blanks
+    seats: str  # a digit each
+    sources: str  # a key of SOURCES each
+    think_ms: bytes  # a little-endian float32 each
+    clock_ms: bytes  # the same: the mover's clock afterwards, or NaN
+    infos: str  # a line each, or nothing if no engine sent any
+
+
+class Record(NamedTuple):
+    job: Job
+    ranks: list[int]
+    scores: list[int]
+    reason: str
+    think_s: list[float]
+    duration_s: float
+    moves: Moves
+    forfeits: list[Forfeit]
+    log: str
+
+
+class Void(NamedTuple):
+    """A task that came to nothing, through no engine's fault. It is given out again."""
+
+    task: Job | Audition
+    cause: str
+
+
+class Fatal(NamedTuple):
+    """A failure of the arena's own that trying again would not mend."""
+
+    cause: str
+
+
+Task = Job | Audition
+Reply = Record | Verdict | Void | Fatal
