@@ -1,0 +1,71 @@
+"""Results as the statistics see them: deals, made of contests, made of pairs of sides."""
+
+from collections.abc import Iterator
+from itertools import combinations
+from typing import NamedTuple
+
+
+class Finish(NamedTuple):
+    """How one side did in one game."""
+
+    engine: str
+    rank: float
+    score: float = 0
+    forfeited: bool = False
+
+
+class Contest(NamedTuple):
+    """Sides that are compared with each other: those of a game, or those that played one deal
+    without an opponent."""
+
+    finishes: tuple[Finish, ...]
+    solo: bool = False
+
+    def result(self, one: Finish, other: Finish) -> float:
+        """1 if `one` did better, a half for a tie, 0 if it did worse."""
+        first, second = (0, one.rank, 0.0), (0, other.rank, 0.0)
+        if self.solo:
+            first, second = ((int(f.forfeited), f.rank, -f.score) for f in (one, other))
+        return 1.0 if first < second else 0.5 if first == second else 0.0
+
+    def points(self, finish: Finish) -> float:
+        """The share of the other sides that this one beat, a tie counting half."""
+        others = len(self.finishes) - 1
+        if not others:
+            return 0.5
+        return (sum(self.result(finish, other) for other in self.finishes) - 0.5) / others
+
+    def meetings(self) -> Iterator[tuple[Finish, Finish, float]]:
+        """Every two sides of different engines, with the first one's result."""
+        for one, other in combinations(self.finishes, 2):
+            if one.engine != other.engine:
+                yield one, other, self.result(one, other)
+
+    def rated_pairs(self) -> Iterator[tuple[str, str, float]]:
+        """The meetings that count. Two losers of one game did not draw with each other."""
+        for one, other, result in self.meetings():
+            if result != 0.5 or self.solo or one.rank <= 1:
+                yield one.engine, other.engine, result
+
+
+class Deal(NamedTuple):
+    """Games that share their luck. One value stands for all deals with the same results."""
+
+    label: str
+    contests: tuple[Contest, ...]
+    copies: int = 1
+    distinct: int = 1  # how many of the copies differ in their moves
+    round: int = 1
+
+    def games(self) -> int:
+        return sum(len(contest.finishes) if contest.solo else 1 for contest in self.contests)
+
+    def share(self, engine: str) -> float:
+        """An engine's mean result against the others, over the pairs that count."""
+        results = [
+            result if one == engine else 1 - result
+            for contest in self.contests
+            for one, other, result in contest.rated_pairs()
+            if engine in (one, other)
+        ]
+        return sum(results) / len(results) if results else 0.5

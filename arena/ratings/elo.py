@@ -1,0 +1,159 @@
+"""The Elo table of some deals."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from arena.errors import InputError, nearest
+from arena.ratings.deals import Deal
+from arena.ratings.fit import Fit, Pairs
+from arena.ratings.tally import Tally
+
+ELO_PER_LOGIT = 400 / math.log(10)
+UNKNOWN_HALF_WIDTH = 1000.0
+NOTABLE_REPEATS = 0.05
+
+_Pattern = tuple[str, tuple[tuple[int, int, float, int, int], ...]]
+
+
+class Ratings:
+    """Takes the deals as a stream, and keeps only one entry for each pattern of results."""
+
+    def __init__(self, deals: Iterable[Deal], engines: Iterable[str] = ()) -> None:
+        self.tally = Tally()
+        self._index = {engine: place for place, engine in enumerate(engines)}
+        self._counts: defaultdict[_Pattern, list[int]] = defaultdict(lambda: [0, 0])
+        self._meetings: Counter[str] = Counter()  # by label
+        self._games = self._repeated = 0
+        for deal in deals:
+            self._add(deal)
+        self.engines = list(self._index)
+        self.fit = self._fit()
+
+    def _add(self, deal: Deal) -> None:
+        self.tally.add(deal)
+        self._games += deal.games() * deal.copies
+        self._repeated += deal.games() * (deal.copies - deal.distinct)
+        index = self._index
+        pairs: dict[tuple[int, int], tuple[float, int, int]] = {}
+        for contest in deal.contests:
+            for finish in contest.finishes:
+                index.setdefault(finish.engine, len(index))
+            self._meetings[deal.label] += deal.copies * sum(1 for _ in contest.meetings())
+            sides = 2 if contest.solo else len(contest.finishes)
+            for one, other, result in contest.rated_pairs():
+                pair = (index[one], index[other])
+                if pair[0] > pair[1]:
+                    pair, result = (pair[1], pair[0]), 1 - result
+                won, played, _ = pairs.get(pair, (0.0, 0, 0))
+                pairs[pair] = (won + result, played + 1, sides)
+        if pairs:
+            count = self._counts[deal.label, tuple(sorted((*p, *r) for p, r in pairs.items()))]
+            count[0] += deal.copies
+            count[1] += deal.distinct
+
+    def _fit(self) -> Fit:
+        meetings = +self._meetings
+        weights = {label: meetings.total() / len(meetings) / n for label, n in meetings.items()}
+        rows = [
+            (place, first, second, won * weights[label], played * weights[label], sides)
+            for place, (label, pairs) in enumerate(self._counts)
+            for first, second, won, played, sides in pairs
+        ]
+        columns = np.array(rows, dtype=np.float64).reshape(-1, 6).T
+        deal, first, second = columns[:3].astype(np.intp)
+        copies, distinct = np.array(list(self._counts.values()), np.float64).reshape(-1, 2).T
+        return Fit(len(self.engines), Pairs(deal, first, second, *columns[3:]), copies, distinct)
+
+    def ranking(self) -> list[int]:
+        fit = self.fit
+        return sorted(
+            range(len(self.engines)),
+            key=lambda i: (
+                fit.group_size[i] == 1,
+                -round(float(fit.strength[i]), 9),
+                self.engines[i],
+            ),
+        )
+
+    def table(self, anchor: Mapping[str, Any] | None = None) -> pd.DataFrame:
+        fit, tally, order = self.fit, self.tally, self.ranking()
+        elo, reference = fit.strength * ELO_PER_LOGIT, None
+        if anchor:
+            name = anchor["engine"]
+            if name not in self._index:
+                raise InputError(f"the anchor {name!r} is not here{nearest(name, self.engines)}")
+            reference = self._index[name]
+            elo += float(anchor.get("elo", 0)) - elo[reference]
+        reach = fit.half_widths(reference) * ELO_PER_LOGIT
+        reach[fit.group_size == 1] = UNKNOWN_HALF_WIDTH
+        names = [self.engines[i] for i in order]
+        neighbours = order[1:] + order[-2:][:1]
+        frame = pd.DataFrame(
+            {
+                "engine": pd.array(names, dtype="string"),
+                "elo": elo[order],
+                "low": (elo - reach)[order],
+                "high": (elo + reach)[order],
+                "games": np.array([tally.games[name] for name in names], np.int64),
+                "points": np.array([tally.points[name] for name in names]),
+                "share": np.array([tally.share(name) for name in names]),
+                "los": fit.superiority()[order, neighbours],
+                "forfeits": np.array([tally.forfeits[name] for name in names], np.int64),
+            }
+        )
+        frame.attrs["notes"] = self.notes()
+        return frame
+
+    def _square(self, values: Any) -> pd.DataFrame:
+        names = [self.engines[i] for i in self.ranking()]
+        index = pd.Index(names, dtype="string", name="engine")
+        return pd.DataFrame(values, index=index, columns=index.rename("opponent"), dtype=float)
+
+    def superiority(self) -> pd.DataFrame:
+        order = self.ranking()
+        return self._square(self.fit.superiority()[np.ix_(order, order)])
+
+    def crosstable(self) -> pd.DataFrame:
+        tally, names = self.tally, [self.engines[i] for i in self.ranking()]
+        return self._square(
+            [[tally.against(a, b) if tally.met[a][b] else math.nan for b in names] for a in names]
+        )
+
+    def notes(self) -> list[str]:
+        """What the table cannot know."""
+        if not self._games:
+            return ["There are no games yet, so nothing is known of any rating."]
+        groups: defaultdict[int, list[str]] = defaultdict(list)
+        for engine, group in zip(self.engines, self.fit.group):
+            groups[group].append(engine)
+        joined = [names for names in groups.values() if len(names) > 1]
+        alone = [names[0] for names in groups.values() if len(names) == 1]
+        notes = []
+        if alone:
+            notes.append(f"No result against another engine, so unknown: {_listed(alone)}.")
+        if len(joined) > 1:
+            notes.append(
+                "These groups never met, so ratings compare only within each: "
+                + "; ".join(map(_listed, joined[:10]))
+                + "."
+            )
+        tally = self.tally
+        for share, verb, bound in ((1, "won", "upper"), (0, "lost", "lower")):
+            extreme = [n for names in joined for n in names if tally.share(n) == share]
+            if extreme:
+                notes.append(f"{_listed(extreme)} {verb} every game: no {bound} limit is known.")
+        if self._repeated >= NOTABLE_REPEATS * self._games:
+            notes.append(
+                f"{self._repeated / self._games:.0%} of the games repeat earlier ones move for "
+                "move, and count once in the intervals. Vary them with 'openings: {random: 2}'."
+            )
+        return notes
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(names[:8]) + (f" and {len(names) - 8} more" if len(names) > 8 else "")

@@ -1,0 +1,133 @@
+"""The Bradley-Terry model and its errors, in logits. docs/statistics.md gives the method."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse, special
+from scipy.sparse.csgraph import connected_components
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+
+_MAX_STEPS = 200
+_MAX_STRIDE = 2.0
+
+
+@dataclass
+class Pairs:
+    """A row for each pair of engines in each kind of deal."""
+
+    deal: Indices
+    first: Indices
+    second: Indices
+    won: Floats  # by the first
+    played: Floats
+    sides: Floats
+
+
+class Fit:
+    def __init__(self, engines: int, pairs: Pairs, copies: Floats, distinct: Floats) -> None:
+        """`copies` and `distinct` say how often each kind of deal came up."""
+        self._size = engines
+        self._pairs = pairs
+        met, self._link = np.unique(pairs.first * engines + pairs.second, return_inverse=True)
+        self._first, self._second = np.divmod(met, engines)
+        opponents = np.bincount(np.concatenate([self._first, self._second]), minlength=engines)
+        self._virtual = (1 / opponents[self._first] + 1 / opponents[self._second]) / 2
+        graph = sparse.coo_array((self._virtual, (self._first, self._second)), (engines, engines))
+        self.group: Indices = connected_components(graph, directed=False)[1].astype(np.intp)
+        self.group_size: Floats = np.bincount(self.group)[self.group].astype(np.float64)
+        # Adding this projector makes the Hessian invertible, and centres each group on 0.
+        self._centring = (self.group[:, None] == self.group) / self.group_size
+        self.strength = self._maximise(copies)
+        self._estimate_errors(distinct)
+
+    def _by_link(self, values: Floats) -> Floats:
+        return np.asarray(np.bincount(self._link, values, len(self._virtual)), np.float64)
+
+    def _laplacian(self, weights: Floats) -> Floats:
+        matrix = np.zeros((self._size, self._size))
+        matrix[self._first, self._second] = -weights
+        matrix += matrix.T
+        np.fill_diagonal(matrix, -matrix.sum(axis=1))
+        return matrix
+
+    def _chances(self, strength: Floats) -> Floats:
+        return np.asarray(special.expit(strength[self._first] - strength[self._second]))
+
+    def _maximise(self, copies: Floats) -> Floats:
+        pairs, strength = self._pairs, np.zeros(self._size)
+        won = self._by_link(pairs.won * copies[pairs.deal]) + self._virtual / 2
+        played = self._by_link(pairs.played * copies[pairs.deal]) + self._virtual
+
+        def likelihood(trial: Floats) -> float:
+            lead = trial[self._first] - trial[self._second]
+            return float(won @ lead - played @ np.logaddexp(0, lead))
+
+        for _ in range(_MAX_STEPS):
+            chance = self._chances(strength)
+            surplus = won - played * chance
+            gradient = np.bincount(self._first, surplus, self._size)
+            gradient = gradient - np.bincount(self._second, surplus, self._size)
+            hessian = self._laplacian(played * chance * (1 - chance))
+            step = np.linalg.solve(hessian + self._centring, gradient)
+            longest = np.abs(step).max(initial=0)
+            if longest < 1e-8:
+                break
+            step *= min(1, _MAX_STRIDE / longest)
+            while np.abs(step).max() > 1e-3 and likelihood(strength + step) < likelihood(strength):
+                step /= 2
+            strength += step
+        return strength
+
+    def _estimate_errors(self, distinct: Floats) -> None:
+        pairs, chance = self._pairs, self._chances(self.strength)
+        spread = chance * (1 - chance)
+        played = self._by_link(pairs.played * distinct[pairs.deal]) + self._virtual
+        inverse = np.linalg.inv(self._laplacian(played * spread) + self._centring) - self._centring
+        surplus = pairs.won - pairs.played * chance[self._link]
+        rows, columns = np.tile(pairs.deal, 2), np.concatenate([pairs.first, pairs.second])
+        values = np.concatenate([surplus, -surplus]) * np.sqrt(distinct[rows])
+        scores = sparse.csr_array((values, (rows, columns)), (len(distinct), self._size))
+        self._observed = inverse @ (scores.T @ scores).toarray() @ inverse
+        sides = np.zeros(len(chance))
+        np.maximum.at(sides, self._link, pairs.sides)
+        padding = self._virtual * (sides / 2 + 2 * sides**2 * spread)
+        self._padding = inverse @ self._laplacian(padding) @ inverse
+        deal, engine = np.divmod(np.unique(rows * self._size + columns), self._size)
+        self.deals: Floats = np.bincount(engine, distinct[deal], self._size).astype(np.float64)
+
+    def _error(self, observed: Floats, padding: Floats, deals: Floats) -> tuple[Floats, Floats]:
+        freedom = np.maximum(deals - 1, 1)
+        variance = np.maximum(deals, 1) / freedom * observed + padding
+        return np.sqrt(np.maximum(variance, 1e-18)), freedom
+
+    def _gap_errors(self) -> tuple[Floats, Floats]:
+        observed, padding = (
+            np.add.outer(matrix.diagonal(), matrix.diagonal()) - 2 * matrix
+            for matrix in (self._observed, self._padding)
+        )
+        return self._error(observed, padding, np.minimum.outer(self.deals, self.deals))
+
+    def half_widths(self, reference: int | None = None) -> Floats:
+        """Of the 95% interval of each strength, less its group's mean or the `reference`'s."""
+        error, freedom = self._error(
+            self._observed.diagonal(), self._padding.diagonal(), self.deals
+        )
+        bend = np.maximum(2 * (self.group_size - 1) / self.group_size, 1)
+        if reference is not None:
+            others = self.group == self.group[reference]
+            others[reference] = False
+            gap_error, gap_freedom = self._gap_errors()
+            error = np.where(others, gap_error[reference], error)
+            freedom = np.where(others, gap_freedom[reference], freedom)
+            bend = np.where(others, 2.0, bend)
+        return np.asarray(bend * np.arcsinh(special.stdtrit(freedom, 0.975) * error / bend))
+
+    def superiority(self) -> Floats:
+        """The likelihood that each row is stronger than each column. It inverts the interval."""
+        error, freedom = self._gap_errors()
+        gap = np.subtract.outer(self.strength, self.strength)
+        likelihood = special.stdtr(freedom, 2 * np.sinh(gap / 2) / error)
+        return np.where(self.group[:, None] == self.group, likelihood, 0.5)

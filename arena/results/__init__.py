@@ -1,0 +1,1 @@
+"""The store, and what is read from it: frames, replays and exports."""
