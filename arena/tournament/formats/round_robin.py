@@ -1,0 +1,94 @@
+"""Every possible table, or a balanced sample of them."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import combinations
+
+from arena.errors import InputError
+from arena.rules.chance import rng_from
+from arena.tournament.formats.base import EVERYONE, Format, History, Stage, Table, Terms
+
+
+class RoundRobin(Format):
+    fewest_entrants = 1
+
+    def __init__(self, terms: Terms) -> None:
+        super().__init__(terms)
+        self.takes_latecomers = terms.tables is None
+        self._samples: dict[int, list[Table]] = {}
+        for label in terms.sides:
+            needed = math.ceil(len(self.entrants) / self._size(label))
+            if self._count(label) < needed:
+                raise InputError(f"'tables' must be at least {needed}, for every engine to play")
+
+    def _size(self, label: str) -> int:
+        sides = self.terms.sides[label]
+        return len(self.entrants) if sides == 1 else min(sides, len(self.entrants))
+
+    def _count(self, label: str) -> int:
+        possible = math.comb(len(self.entrants), self._size(label))
+        return min(possible, self.terms.tables or possible)
+
+    def tables(self, label: str) -> Iterable[Table]:
+        size, count = self._size(label), self._count(label)
+        if self.terms.sides[label] == 1:
+            return [EVERYONE]
+        if count == math.comb(len(self.entrants), size):
+            return combinations(self.entrants, size)
+        if size not in self._samples:
+            self._samples[size] = balanced_sample(self.entrants, size, count, self.terms.seed)
+        return self._samples[size]
+
+    def stages(self, history: History) -> Iterator[Stage]:
+        yield Stage(1, self.tables, self.deals)
+
+    def games(self, label: str) -> int:
+        return self._count(label) * self.games_at_table(label, self._size(label))
+
+
+def balanced_sample(entrants: list[str], size: int, count: int, seed: str) -> list[Table]:
+    """Distinct tables at which all engines sit equally often, give or take one."""
+    names = sorted(entrants)
+    possible = math.comb(len(names), size)
+    if count > possible // 2:  # the few that are left out are easier to balance
+        left_out = set(balanced_sample(names, size, possible - count, seed))
+        return [table for table in combinations(names, size) if table not in left_out]
+    rng = rng_from(seed, "tables", size)
+    sat = dict.fromkeys(names, 0)
+    met: dict[str, Counter[str]] = {name: Counter() for name in names}
+    tables: dict[Table, None] = {}
+    noise = 0.5
+    while len(tables) < count:
+        chosen: list[str] = []
+        merit = {name: sat[name] + noise * rng.fraction() for name in names}
+        for _ in range(size):
+            chosen.append(min(merit, key=merit.__getitem__))
+            del merit[chosen[-1]]
+            for other, meetings in met[chosen[-1]].items():
+                if other in merit:
+                    merit[other] += meetings / (size * (1 + sat[chosen[-1]]))
+        table = tuple(sorted(chosen))
+        noise = noise * 1.2 if table in tables else 0.5 / (size * (1 + sat[table[0]]))
+        if table not in tables:
+            tables[table] = None
+            for name in table:
+                sat[name] += 1
+                met[name].update(other for other in table if other != name)
+    _even_out(tables, sat)
+    return list(tables)
+
+
+def _even_out(tables: dict[Table, None], sat: dict[str, int]) -> None:
+    # The busiest engine is at more tables without the idlest than the reverse, so one of those
+    # can always be handed over without making a table that is there already.
+    while max(sat.values()) - min(sat.values()) > 1:
+        busiest, idlest = max(sat, key=sat.__getitem__), min(sat, key=sat.__getitem__)
+        for table in tables:
+            swapped = tuple(sorted({*table, idlest} - {busiest}))
+            if busiest in table and idlest not in table and swapped not in tables:
+                break
+        del tables[table]
+        tables[swapped] = None
+        sat[busiest] -= 1
+        sat[idlest] += 1
