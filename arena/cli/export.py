@@ -1,0 +1,32 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli.shared import Folder
+
+
+def export(
+    folder: Folder,
+    out: Annotated[Path, typer.Option(metavar="PATH", help="The file to write; - is stdout.")],
+    file_format: Annotated[
+        str | None,
+        typer.Option("--format", help="csv, jsonl, parquet, pgn or sgf; by default PATH's ending."),
+    ] = None,
+    table: Annotated[
+        str,
+        typer.Option(
+            help="games, seats, sides, moves, positions, forfeits, ratings, standings or engines."
+        ),
+    ] = "games",
+) -> None:
+    """Write one of a run's tables to a file.
+
+    \b
+    Example:
+      arena export results/cup --format parquet --table positions --out train.parquet
+    """
+    from arena.results.export import export as write
+    from arena.results.run import Run
+
+    write(Run(folder), (file_format or out.suffix[1:] or "csv").lower(), table.lower(), out)

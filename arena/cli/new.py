@@ -1,0 +1,55 @@
+import re
+import shlex
+import shutil
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli.shared import say
+from arena.errors import InputError, nearest
+
+_ALIASES = {"py": "python", "js": "javascript", "node": "javascript", "rs": "rust"}
+_SOURCES = {".c", ".java", ".js", ".py", ".rs", ".yaml"}
+
+
+def _starters() -> Path:
+    package = Path(__file__).parents[1]
+    shipped = package / "starters"
+    return shipped if shipped.is_dir() else package.parent / "engines"
+
+
+def new(
+    language: Annotated[
+        str,
+        typer.Argument(
+            metavar="LANGUAGE",
+            help="python, c, javascript, rust, java, or kit (Python, with the kit).",
+        ),
+    ],
+    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+) -> None:
+    """Copy a starter bot, with a tournament file for it.
+
+    \b
+    Example:
+      arena new rust my-bot
+    """
+    known = sorted(path.name for path in _starters().iterdir() if path.is_dir())
+    word = _ALIASES.get(language.lower(), language.lower())
+    if word not in known:
+        raise InputError(
+            f"there is no starter for {language!r}{nearest(word, known)}; "
+            f"there are: {', '.join(known)}"
+        )
+    files = sorted(path for path in (_starters() / word).iterdir() if path.suffix in _SOURCES)
+    taken = [path.name for path in files if (folder / path.name).exists()]
+    if taken or folder.is_file():
+        raise InputError(f"{folder / taken[0] if taken else folder} is there already")
+    folder.mkdir(parents=True, exist_ok=True)
+    for path in files:
+        shutil.copyfile(path, folder / path.name)
+    build = re.findall("(?m)^# Build: (.*)", (folder / "tournament.yaml").read_text())
+    steps = [f"cd {shlex.quote(str(folder))}", *build, "arena run tournament.yaml --fresh"]
+    names = " and ".join(path.name for path in files)
+    say([f"Wrote {names}. To play it:", *(f"  {step}" for step in steps)])

@@ -1,0 +1,70 @@
+import sys
+from typing import Annotated
+
+import typer
+
+from arena.cli.shared import Folder, say
+
+_CLEAR_SCREEN = "\x1b[2J\x1b[H"
+_KEYS = "right or space: next, left: back, g: first, G: last, q: quit"
+_STEPS = {"\x1b[C": 1, " ": 1, "\r": 1, "n": 1, "\x1b[D": -1, "p": -1, "b": -1}
+_STEPS |= {
+    "\x1b[B": 10,
+    "\x1b[A": -10,
+    "g": -(10**9),
+    "\x1b[H": -(10**9),
+    "G": 10**9,
+    "\x1b[F": 10**9,
+}
+
+
+def replay(
+    folder: Folder,
+    game_id: Annotated[str, typer.Argument(metavar="GAME_ID", help="An id, or just its number.")],
+    ply: Annotated[
+        int | None, typer.Option(min=0, help="Show the board after so many moves.")
+    ] = None,
+    every: Annotated[bool, typer.Option("--all", help="Print the board after every move.")] = False,
+) -> None:
+    """Step through one game, and show the evidence of its forfeits.
+
+    Without a terminal, it prints the moves and the last position.
+
+    \b
+    Example:
+      arena replay results/cup 17
+    """
+    from arena.report import game_text
+    from arena.results.reader import reading
+    from arena.results.replay import Replayer, unpack
+
+    with reading(folder) as reader:
+        game = reader.game(game_id)
+        states, plies = Replayer(reader).states(game), unpack(reader.moves(game.number))
+        forfeits = reader.forfeits(game.number)
+    names = [seat.engine for seat in game.seats]
+    title = f"game {reader.game_id(game.number)}, {game.label}: {', '.join(names)}"
+    moves = [game_text.ply_line(number, made, names) for number, made in enumerate(plies)]
+    ending = game_text.outcome_lines(game.outcome(), names)
+    ending += [line for forfeit in forfeits for line in game_text.forfeit_lines(forfeit, names)]
+
+    def screen(made: int) -> list[str]:
+        return [*moves[:made][-1:], game_text.position(states[made]), ""]
+
+    if every:
+        say([title, *(line for made in range(len(states)) for line in screen(made)), *ending])
+    elif ply is not None:
+        say([title, *screen(min(ply, len(plies)))])
+    elif sys.stdin.isatty() and sys.stdout.isatty():
+        made, key = 0, ""
+        while key not in ("q", "\x1b"):
+            made = max(0, min(made + _STEPS.get(key, 0), len(plies)))
+            print(_CLEAR_SCREEN, end="")
+            say([title, *screen(made), f"{made}/{len(plies)}   {_KEYS}"])
+            try:
+                key = typer.getchar()
+            except EOFError:
+                break
+        say(ending)
+    else:
+        say([title, *moves, game_text.position(states[-1]), *ending])

@@ -1,0 +1,36 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli.shared import Folder, say
+
+
+def report(
+    folder: Folder,
+    out: Annotated[Path | None, typer.Option(help="Instead of DIR/report.html.")] = None,
+    replays: Annotated[int, typer.Option(min=0, help="How many games get a replay.")] = 100,
+    game: Annotated[
+        list[str] | None, typer.Option(metavar="GAME_ID", help="Replay this too; may be repeated.")
+    ] = None,
+    engine: Annotated[str | None, typer.Option(help="List only this engine's games.")] = None,
+    label: Annotated[str | None, typer.Option(help="List only the games with this label.")] = None,
+    max_mb: Annotated[float, typer.Option(min=0, max=1e4, help="No replay beyond this size.")] = 10,
+) -> None:
+    """Write a run's report, with replays, as one HTML file.
+
+    \b
+    Example:
+      arena report results/cup --replays 20 --engine mine
+    """
+    from arena.report.html import Selection, render
+    from arena.results.files import replacing
+    from arena.results.run import Run
+
+    run = Run(folder)
+    page = render(run, Selection(replays, tuple(game or ()), engine, label, int(max_mb * 1e6)))
+    path = out or (folder if folder.is_dir() else folder.parent) / "report.html"
+    with replacing(path) as file:
+        file.write(page.encode())
+    if str(path) != "-":
+        say([str(path)])

@@ -1,0 +1,17 @@
+from arena.cli.shared import Folder, Style, StyleOption
+
+
+def standings(folder: Folder, style: StyleOption = Style.TABLE) -> None:
+    """Show places, scores, tie-breaks, byes and forfeits.
+
+    \b
+    Example:
+      arena standings results/cup --format csv
+    """
+    from arena.report.summary import standings_for_people
+    from arena.report.tables import print_frame
+    from arena.results.run import Run
+
+    run = Run(folder)
+    for_people = style in (Style.TABLE, Style.MD)
+    print_frame(standings_for_people(run) if for_people else run.standings(), style)

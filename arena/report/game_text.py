@@ -1,0 +1,47 @@
+"""One game, in words."""
+
+from collections.abc import Sequence
+
+from arena.referee.jobs import Forfeit
+from arena.results.replay import Ply
+from arena.rules.game import State
+from arena.rules.outcome import Outcome
+
+
+def ply_line(number: int, ply: Ply, names: Sequence[str]) -> str:
+    how = f"{ply.think_ms:.1f} ms" if ply.source == "engine" else ply.source
+    return (
+        f"{number:4}. {names[ply.seat]} (seat {ply.seat}): {ply.move}  [{how}]  {ply.info}".rstrip()
+    )
+
+
+def position(state: State, seat: int | None = None) -> str:
+    scores = state.scores() if seat is None else state.view(seat)["scores"]
+    return state.diagram(seat) + (f"\nscores by seat: {scores}" if any(scores) else "")
+
+
+def outcome_lines(outcome: Outcome, names: Sequence[str]) -> list[str]:
+    lines = [f"result: {outcome.reason}"]
+    for seat in sorted(range(len(names)), key=outcome.ranks.__getitem__):
+        score = f", score {outcome.scores[seat]}" if any(outcome.scores) else ""
+        lines.append(f"  rank {outcome.ranks[seat]}: {names[seat]} (seat {seat}){score}")
+    return lines
+
+
+def evidence_lines(traffic: str, stderr: str) -> list[str]:
+    lines = []
+    for title, text in (("last lines (> to the engine, < from it)", traffic), ("stderr", stderr)):
+        if text.strip():
+            lines += [f"  {title}:", *(f"    {line}" for line in text.splitlines())]
+    return lines
+
+
+def forfeit_lines(forfeit: Forfeit, names: Sequence[str]) -> list[str]:
+    times = {"limit": forfeit.limit_s, "taken": forfeit.taken_s}
+    facts = "".join(f", {word} {s:.3f} s" for word, s in times.items() if s is not None)
+    return [
+        f"forfeit by {names[forfeit.seat]} (seat {forfeit.seat}): {forfeit.kind} at ply "
+        f"{forfeit.ply}{facts}",
+        f"  {forfeit.detail}",
+        *evidence_lines(forfeit.traffic, forfeit.stderr),
+    ]

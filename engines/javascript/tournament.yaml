@@ -1,0 +1,11 @@
+name: my-bot
+game: bridge
+options: {size: 7}
+deals: 10
+time: {move: 0.02}
+engines:
+  - name: mine
+    command: node bot.js
+  - builtin: random
+  - builtin: greedy
+  - builtin: mcts

@@ -1,0 +1,11 @@
+name: my-bot
+game: bridge
+options: {size: 7}
+deals: 10
+time: {move: 0.02}
+engines:
+  - name: mine
+    command: "{python} bot.py"  # {python} is the interpreter that has the arena
+  - builtin: random
+  - builtin: greedy
+  - builtin: mcts

@@ -1,0 +1,12 @@
+# What `make demo` plays: the built-in bots, and the Python starter as an external one.
+game: bridge
+options: {size: 7, swap: true}
+deals: 10
+time: {nodes: 500}
+openings: {random: 1}
+engines:
+  - builtin: mcts
+  - builtin: greedy
+  - builtin: random
+  - name: starter
+    command: "{python} ../engines/python/bot.py"
