@@ -16,10 +16,7 @@ HOT = [
     "arena/games/**/*.py",
     "arena/bots/search.py",
     "arena/protocol/narrator.py",
-    "arena/referee/process.py",
-    "arena/referee/hai.py",
-    "arena/referee/player.py",
-    "arena/referee/table.py",
+    *(f"arena/referee/{name}.py" for name in ("gtp", "hai", "player", "process", "table")),
 ]
 # These gain nothing from compiling, and would only make the install slower.
 COLD = {"__init__.py", "drawing.py", "picture.py", "registry.py"}

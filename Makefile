@@ -1,0 +1,43 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+SOURCES := pyproject.toml setup.py $(shell find arena engines -type f ! -name '*.pyc')
+PYTEST := $(BIN)/pytest -n auto $(ARGS)
+
+.PHONY: demo test lint bench install
+
+install: $(VENV)/installed
+
+demo: $(VENV)/installed
+	$(BIN)/arena run tournaments/demo.yaml --fresh
+
+# First the installed copy, which is compiled if there is a C compiler; then the plain source.
+test: $(VENV)/installed $(VENV)/extra-test
+	$(BIN)/arena --version
+	$(PYTEST)
+	PYTHONPATH="$(CURDIR)" $(BIN)/arena --version
+	PYTHONPATH="$(CURDIR)" $(PYTEST) -m "not once"
+
+lint: $(VENV)/installed $(VENV)/extra-test $(VENV)/extra-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports
+
+bench: $(VENV)/installed $(VENV)/extra-test
+	$(BIN)/python benchmarks/speed.py $(ARGS)
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Hex Arena needs Python 3.11 or later: make PYTHON=python3.11 ...")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/installed: $(SOURCES) | $(BIN)/python
+	@echo "Installing into $(VENV). Compiling the rules takes a minute or two."
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check .
+	@touch $@
+
+# Only an extra's own packages, since installing `.[extra]` would compile everything again.
+$(VENV)/extra-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -c 'import tomllib; print(*tomllib.load(open("$<", "rb"))["project"]["optional-dependencies"]["$*"], sep="\n")' > $@.txt
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r $@.txt
+	@touch $@
