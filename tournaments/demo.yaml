@@ -1,8 +1,8 @@
 # What `make demo` plays: the built-in bots, and the Python starter as an external one.
 game: bridge
-options: {size: 7, swap: true}
-deals: 10
-time: {nodes: 500}
+options: {size: 6, swap: true}
+deals: 8
+time: {nodes: 400}
 openings: {random: 1}
 engines:
   - builtin: mcts

@@ -50,7 +50,8 @@ class GtpPlayer(Player):
     def greet(self) -> None:
         limit = self.timeouts.start
         replies = [self.attempt(command, limit) for command in ("name", "version")]
-        self.identity = " ".join([text[1:100].strip() for text in replies if text[0] == "="])
+        self.identity = " ".join([text[1:100] for text in replies if text[0] == "="])
+        self.identity = " ".join(self.identity.split())
         self.known = self.attempt("list_commands", limit)[1:].split()
         for command in self.spec.init:
             self.order(command, limit)

@@ -59,7 +59,7 @@ class Switchboard:
     def wait(self, awaited: "Process", limit: float) -> bool:
         """Serve the pipes once. Returns False if `limit` seconds have passed on the watch."""
         span = min(limit - self.elapsed(), _SLICE_S)
-        if span <= 0:
+        if span < 1e-6:  # not 0: a credit for lateness can leave a rounding error
             return False
         events: list[tuple[int, int]] = self.poller.poll(int(span * 1000) + 1)
         before, self.now = self.now, monotonic()

@@ -16,7 +16,9 @@ def flattened(frame: pd.DataFrame) -> pd.DataFrame:
 def csv_text(frame: pd.DataFrame, header: bool = True) -> str:
     """CSV in which an apostrophe leads any text that a spreadsheet would run as a formula."""
     frame = flattened(frame)
-    for name in frame.select_dtypes("string").columns:
-        column = frame[name]
-        frame[name] = column.mask(column.str.startswith(_FORMULA_STARTS, na=False), "'" + column)
+    for name, column in frame.items():
+        if column.dtype == "string":
+            frame[name] = column.mask(
+                column.str.startswith(_FORMULA_STARTS, na=False), "'" + column
+            )
     return frame.to_csv(index=False, header=header, lineterminator="\n")

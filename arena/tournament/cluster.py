@@ -36,7 +36,7 @@ class ClusterPool:
             import distributed
         except ImportError:
             raise InputError("a cluster needs Dask: install the extra 'cluster'") from None
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # failures are told below
+        logging.disable(logging.ERROR)  # Dask logs tracebacks; its failures are told below
         self.dask: Any = distributed
         self.address = address
         self.session = cluster_node.Session(secrets.token_hex(8), setup, VERSION, files)

@@ -167,8 +167,8 @@ def _syntax_error(document: Document, text: str, error: yaml.MarkedYAMLError) ->
     if "\t" in lines[row]:
         return document.at_line(row + 1, "there is a tab here; YAML is indented with spaces")
     message = f"this is not valid YAML: {error.problem}"
-    if error.context_mark and error.context_mark.line != row:
-        message += f" ({error.context} from line {error.context_mark.line + 1})"
-    elif re.search(r":\s+[{\[\"'].*[}\]\"'] \S", lines[row]):
+    if re.search(r"^[^{\[]*:\s+[{\[\"'].*[}\]\"'] \S", lines[row]):
         message += "; put single quotes round the whole value"
+    elif error.context_mark and error.context_mark.line != row:
+        message += f" ({error.context} from line {error.context_mark.line + 1})"
     return document.at_line(row + 1, message)

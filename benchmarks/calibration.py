@@ -1,0 +1,100 @@
+"""Simulates tournaments of known strengths: do intervals cover, and does SPRT keep its errors?"""
+
+import argparse
+import math
+import random
+from collections.abc import Iterator
+from itertools import combinations
+
+from arena.ratings.deals import Contest, Deal, Finish
+from arena.ratings.elo import ELO_PER_LOGIT, Ratings
+from arena.ratings.sequential import bounds, log_likelihood_ratio
+
+FIELDS = {
+    2: [[0, 0], [100, -100], [300, 100, -100, -300]],
+    4: [[0, 0, 0, 0], [300, 100, -100, -300], [250, 150, 50, -50, -150, -250]],
+}
+LUCK = 0.5  # how often a game reuses its deal's luck, which ties a deal's games together
+
+
+def simulated_deals(
+    elos: list[int], sides: int, one_winner: bool, deals: int, rng: random.Random
+) -> Iterator[Deal]:
+    """Each side's merit is its strength plus Gumbel noise, so every pair follows Bradley-Terry."""
+
+    def noise() -> list[float]:
+        return [-math.log(rng.expovariate(1)) for _ in range(sides)]
+
+    for table in combinations(range(len(elos)), sides):
+        for _ in range(deals):
+            # The luck sticks to the seats in half of the deals, and to the engines in the rest.
+            shared, follows_engine, contests = noise(), rng.random() < 0.5, []
+            for turn in range(sides):
+                shift = 0 if follows_engine else turn
+                luck = shared[shift:] + shared[:shift] if rng.random() < LUCK else noise()
+                merits = [
+                    elos[engine] / ELO_PER_LOGIT + extra for engine, extra in zip(table, luck)
+                ]
+                ranks = [1 + sum(other > merit for other in merits) for merit in merits]
+                ranks = [min(rank, 2) for rank in ranks] if one_winner else ranks
+                contests.append(Contest(tuple(map(Finish, map(str, table), ranks))))
+            yield Deal("", tuple(contests))
+
+
+def coverage(elos: list[int], sides: int, one_winner: bool, deals: int, trials: int) -> float:
+    rng, covered = random.Random(1), 0
+    for _ in range(trials):
+        names = map(str, range(len(elos)))
+        fit = Ratings(simulated_deals(elos, sides, one_winner, deals, rng), names).fit
+        for elo, strength, reach in zip(elos, fit.strength, fit.half_widths()):
+            covered += abs(strength - elo / ELO_PER_LOGIT) <= reach
+    return covered / trials / len(elos)
+
+
+def pair_chances(elo: float, model: str, draws: float) -> list[float]:
+    """The chances of a pair's five totals, for two independent games of a given strength."""
+    score = 1 / (1 + 10 ** (-elo / 400))
+    if model == "normalized":
+        t = elo / (2 * ELO_PER_LOGIT)
+        score = 0.5 + t * math.sqrt((1 - draws) / 4 / (1 + t * t))
+    game = [1 - score - draws / 2, draws, score - draws / 2]
+    return [sum(game[i] * game[k - i] for i in range(3) if 0 <= k - i < 3) for k in range(5)]
+
+
+def sprt_errors(model: str, elo1: float, draws: float, trials: int) -> list[float]:
+    """How often H1 is accepted when H0 is true, and the reverse, with both rates set to 5%."""
+    rng, (lower, upper), rates = random.Random(1), bounds(0.05, 0.05), []
+    for truth in (0, elo1):
+        chances, wrong = pair_chances(truth, model, draws), 0
+        for _ in range(trials):
+            counts, ratio = [0] * 5, 0.0
+            while lower < ratio < upper:
+                counts[rng.choices(range(5), chances)[0]] += 1
+                ratio = log_likelihood_ratio(counts, 0, elo1, model)
+            wrong += (ratio >= upper) == (truth == 0)
+        rates.append(wrong / trials)
+    return rates
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--trials", type=int, default=1000)
+    trials = parser.parse_args().trials
+    print("sides  kind        deals  coverage in each field")
+    for sides, one_winner in ((2, True), (4, True), (4, False)):
+        for deals in (10, 100):
+            # A large field gives several intervals a trial, so it needs fewer.
+            shares = [
+                coverage(f, sides, one_winner, deals, 2 * trials // len(f)) for f in FIELDS[sides]
+            ]
+            kind = "one winner" if one_winner else "scored"
+            print(f"{sides:5}  {kind:10} {deals:6} ", *(f"{s:.1%}" for s in shares), flush=True)
+    print("model       elo1  draws  false H1  false H0")
+    for model in ("normalized", "logistic"):
+        for draws in (0.0, 0.4):
+            alpha, beta = sprt_errors(model, 50, draws, trials)
+            print(f"{model:10} {50:5} {draws:6.0%} {alpha:9.1%} {beta:9.1%}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

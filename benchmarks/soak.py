@@ -1,0 +1,84 @@
+"""100,000 games with a tenth of the bots misbehaving, while the arena and its workers are killed."""
+
+import contextlib
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+import psutil
+from rig import ARENA, HERE, Rig
+
+import arena
+
+ENGINES, DEALS, KILLS = 10, 1112, 50
+GAMES = ENGINES * (ENGINES - 1) * DEALS
+
+
+def kill_something(run: subprocess.Popen[bytes], rng: random.Random) -> str | None:
+    with contextlib.suppress(psutil.NoSuchProcess):
+        children = psutil.Process(run.pid).children()
+        workers = [child for child in children if "spawn_main" in " ".join(child.cmdline())]
+        if workers and rng.random() < 0.5:
+            rng.choice(workers).kill()
+            return "worker"
+        run.kill()
+        run.wait()
+        return "arena"
+    return None
+
+
+def survivors(folder: Path) -> list[psutil.Process]:
+    """Everything that the arena starts has the scratch folder as its own."""
+    time.sleep(1)
+    return [p for p in psutil.process_iter(["cwd"]) if p.info["cwd"] == str(folder.resolve())]
+
+
+def main() -> None:
+    rng, kills, started = random.Random(1), Counter[str | None](), time.monotonic()
+    with tempfile.TemporaryDirectory() as scratch:
+        rig = Rig(Path(scratch))
+        subprocess.run(["cc", "-O2", "-o", rig.folder / "flaky", HERE / "flaky.c"], check=True)
+        engines = [{"name": f"good{n}", "command": "./instant legal"} for n in range(ENGINES - 1)]
+        engines.append({"name": "flaky", "command": "./flaky"})
+        rig.write(
+            game="bridge",
+            options={"size": 4},
+            deals=DEALS,
+            time={"move": 0.1},
+            engines=engines,
+            workers=2,
+        )
+        run, quiet = None, subprocess.DEVNULL
+        while run is None or run.poll() != 0:
+            if run is not None and run.returncode not in (None, -9):
+                sys.exit(f"the arena failed with exit code {run.returncode}")
+            if run is None or run.returncode is not None:
+                run = subprocess.Popen(
+                    [*ARENA, "run", "bench.yaml"], cwd=scratch, stdout=quiet, stderr=quiet
+                )
+            time.sleep(rng.uniform(0.05, 2.5))
+            if kills["arena"] + kills["worker"] < KILLS and run.poll() is None:
+                kills[kill_something(run, rng)] += 1
+        seconds = time.monotonic() - started
+        left = survivors(rig.folder)
+        rig.command("verify", "results/bench")
+        results = arena.load(rig.folder / "results/bench")
+        games, forfeits = results.games, results.forfeits
+    distinct = len(games.drop_duplicates(["deal", "rotation"]))
+    innocent = int((forfeits.engine != "flaky").sum())
+    print(
+        f"{seconds:.0f} s, with kill -9 of the arena {kills['arena']}, a worker {kills['worker']}"
+    )
+    print(f"{len(games):,} games stored, {distinct:,} distinct, {GAMES:,} planned; verify is clean")
+    print(f"forfeits: {forfeits.kind.value_counts().to_dict()}; by well-behaved bots: {innocent}")
+    print(f"processes left: {len(left)}")
+    complete = kills["arena"] + kills["worker"] == KILLS and len(games) == distinct == GAMES
+    sys.exit(0 if complete and not innocent and not left else "the soak FAILED")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,94 @@
+"""The shipped tournament files, and the examples in the docs."""
+
+import doctest
+import importlib
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+import yaml
+from harness import ROOT
+
+from arena.cli.app import COMMANDS
+from arena.games.registry import game_ids
+from arena.tournament.config import Engine, Tournament, validate
+from arena.tournament.document import parse
+
+PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/**/*.md"), *ROOT.glob("protocol/*.md")])
+
+
+def play_briefly(desk, text):
+    """A tournament as written, but with one deal and hardly any thinking."""
+    keys = {**yaml.safe_load(text), "deals": 1, "time": {"nodes": 2}, "name": "cup"}
+    (desk.folder / "cup.yaml").write_text(yaml.safe_dump(keys))
+    desk.command("run", "cup.yaml", "--fresh")
+    run = desk.load()
+    assert (len(run.games) > 0, run.forfeits.detail.tolist()) == (True, [])
+    desk.command("verify", "results/cup")
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("path", sorted(ROOT.glob("tournaments/*.yaml")), ids=lambda p: p.stem)
+def test_a_shipped_tournament(desk, path):
+    text = path.read_text().replace("../", f"{ROOT}/").replace("file: ", f"file: {path.parent}/")
+    play_briefly(desk, text)
+
+
+def test_every_game_has_its_file_and_its_page():
+    for game in game_ids():
+        assert (ROOT / f"tournaments/{game}.yaml").exists()
+        assert (ROOT / f"docs/games/{game}.md").exists()
+
+
+@pytest.mark.once
+def test_the_demo_has_mcts_on_top(desk):
+    shown = desk.command("run", ROOT / "tournaments/demo.yaml").stdout
+    assert shown.splitlines()[2].startswith("mcts")
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_the_examples_of_a_page(desk, page):
+    """Blocks that open with `# NAME` are files. Python and `console` blocks are then run in order."""
+    for link in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text()):
+        assert (page.parent / link).exists(), link
+    for language, text in re.findall(r"(?ms)^```(\w+)\n(.*?)^```", page.read_text()):
+        named = re.match(r"# (\S+\.\w+)\n", text)
+        if language == "yaml" and "engines:" in text and "game" in text:
+            validate(parse(text, page.name))
+        if named:
+            (desk.folder / named[1]).write_text(text)
+        elif language == "python":
+            subprocess.run([sys.executable, "-P", "-c", text], cwd=desk.folder, check=True)
+        elif language == "console":
+            for command in re.findall(r"(?m)^\$ (.*)", text):
+                words = shlex.split(command, comments=True)
+                if words[0] == "arena":
+                    desk.command(*words[1:])
+                else:
+                    subprocess.run(command, shell=True, cwd=desk.folder, check=True)
+
+
+@pytest.mark.parametrize(
+    "module",
+    ["games.registry", "protocol.info", "ratings.frame", "ratings.sequential", "referee.clock"],
+)
+def test_docstring_examples(module):
+    outcome = doctest.testmod(importlib.import_module(f"arena.{module}"))
+    assert (outcome.failed, outcome.attempted > 0) == (0, True)
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("command", COMMANDS)
+def test_each_command_has_an_example_and_is_in_the_manual(desk, command):
+    assert f"arena {command}" in desk.command(command, "--help").stdout.partition("Example:")[2]
+    assert f"`arena {command}" in (ROOT / "docs/commands.md").read_text()
+
+
+def test_every_key_is_in_the_manual():
+    manual = (ROOT / "docs/tournament-file.md").read_text()
+    assert [
+        key for key in (*Tournament.model_fields, *Engine.model_fields) if f"`{key}`" not in manual
+    ] == []

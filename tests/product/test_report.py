@@ -1,0 +1,94 @@
+"""The HTML report, in a real browser."""
+
+import pytest
+from harness import Desk, need, puppet
+
+from arena.games.registry import game_ids
+
+pytestmark = pytest.mark.once
+
+NAMES = ["<img src=x onerror=alert(1)>", "</script><b>'\"&amp;"]
+QUIET = [
+    *(
+        f"--disable-{what}"
+        for what in ("background-networking", "component-update", "sync", "quic")
+    ),
+    "--no-first-run",
+]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = need("chromium")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=QUIET)
+
+
+@pytest.fixture
+def visit(browser):
+    page, trouble = browser.new_page(), []
+    page.on("console", lambda message: trouble.append(message.text))
+    page.on("pageerror", trouble.append)
+    page.on("dialog", trouble.append)
+    page.on(
+        "request", lambda request: request.is_navigation_request() or trouble.append(request.url)
+    )
+
+    def visit(desk, *words):
+        desk.command("report", "results/cup", *words)
+        page.goto((desk.folder / "results/cup/report.html").as_uri())
+        return page
+
+    yield visit
+    page.close()
+    assert trouble == []
+
+
+@pytest.fixture(scope="module")
+def decathlon(tmp_path_factory):
+    desk = Desk(tmp_path_factory.mktemp("decathlon"))
+    engines = [puppet(NAMES[0], "messy"), puppet(NAMES[1])]
+    desk.run = desk.play(game=None, options=None, games=game_ids(), engines=engines)
+    return desk
+
+
+def test_each_games_replay_reaches_its_last_position(decathlon, visit):
+    page = visit(decathlon)
+    for game in decathlon.run.games.drop_duplicates("game").itertuples():
+        page.fill("#filter", game.game)
+        assert page.locator("#game-list tr").count() == 2
+        page.locator("#game-list tr").get_by_text("Replay").first.click()
+        page.wait_for_selector("#replay[open]")
+        start = page.inner_html("#board")
+        page.keyboard.press("ArrowRight")
+        assert page.inner_text("#counter") == f"1 / {game.plies}"
+        page.keyboard.press("End")
+        assert page.inner_text("#ending") == f"Game over: {game.reason}"
+        assert page.inner_html("#board") != start
+        assert page.locator("#seats b").all_inner_texts() in (NAMES, NAMES[::-1])
+        assert page.locator("#seats svg").count() == 2 * (game.game in game_ids()[6:])
+        page.locator("#slider").fill("0")
+        assert page.inner_html("#board") == start
+        page.keyboard.press("Escape")
+    assert sorted(page.locator("#ratings td.text").all_inner_texts()) == sorted(NAMES)
+    assert page.locator("img").count() == 0
+
+
+def test_the_sample_is_stated_selectable_and_bounded(decathlon, visit):
+    page = visit(decathlon, "--replays", 1, "--label", "streak", "--game", 1)
+    assert "lists 3 of the 20 games, in streak, and replays 2" in " ".join(
+        page.inner_text("#games").split()
+    )
+    decathlon.command("report", "results/cup", "--max-mb", 0.1)
+    assert 60_000 < (decathlon.folder / "results/cup/report.html").stat().st_size < 100_000
+
+
+def test_sprt_and_forfeits(desk, visit):
+    desk.play(format="sprt", deals=5, engines=[puppet("a"), puppet("b", "crash")])
+    page = visit(desk)
+    assert len(page.get_attribute("#sprt polyline", "points").split()) >= 6
+    assert "the puppet fell over" in page.text_content("#forfeits")
+    page.locator("#game-list button").first.click()
+    page.wait_for_selector("#replay[open]")
+    page.keyboard.press("End")
+    assert "Forfeit (crash)" in page.inner_text("#seats")

@@ -1,0 +1,101 @@
+"""What a person sees in a terminal."""
+
+import contextlib
+import os
+import pty
+import subprocess
+
+import pytest
+from harness import ARENA, puppet
+
+import arena
+from arena.games.registry import game_ids
+
+
+class Terminal:
+    def __init__(self, desk, *words):
+        self.fd, theirs = pty.openpty()
+        env = {**os.environ, "TERM": "xterm", "COLUMNS": "100", "LINES": "40"}
+        self.process = subprocess.Popen(
+            [*ARENA, *words], cwd=desk.folder, stdin=theirs, stdout=theirs, stderr=theirs, env=env
+        )
+        os.close(theirs)
+
+    def read(self, until=None):
+        """Up to some text, or else to the end."""
+        seen = b""
+        with contextlib.suppress(OSError):
+            while not (until and until.encode() in seen) and (more := os.read(self.fd, 65536)):
+                seen += more
+        return seen.decode(errors="replace")
+
+
+def test_a_run_shows_a_live_bar_table_and_ratio(desk):
+    engines = [puppet("[red]", "think=0.01"), puppet("other")]
+    terminal = Terminal(desk, "run", desk.write(format="sprt", deals=30, engines=engines))
+    live = terminal.read().partition("SPRT of")[0].rpartition("━")[0]
+    assert terminal.process.wait() == 0
+    for part in ("elo", "[red]", "/60 games", "LLR", "(-2.94, 2.94)"):
+        assert part in live
+
+
+def test_replay_steps_with_keys(desk):
+    plies = desk.play(engines=["random", "greedy"]).games.plies[0]
+    terminal = Terminal(desk, "replay", "results/cup", "1")
+    for shown, key in ((0, "\x1b[C"), (1, "G"), (plies, "\x1b[D"), (plies - 1, "q")):
+        assert f"{shown}/{plies}" in terminal.read("q: quit")
+        os.write(terminal.fd, key.encode())
+    assert "result: bridge" in terminal.read()
+    assert terminal.process.wait() == 0
+
+
+def test_a_person_plays_with_help_after_a_typo(desk):
+    opponent = " ".join(puppet("", "pick=last")["command"])
+    typed = "moves\nb22\nA1\nc3\na2\na3\n"
+    said = desk.command("play", "hex", "-o", "size=3", "--vs", opponent, input=typed).stdout
+    for part in (
+        "a1 b1 c1 a2",
+        "did you mean 'b2'",
+        "plays c3",
+        "the cell is taken",
+        "rank 1: you",
+    ):
+        assert part in said
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("game", game_ids())
+def test_a_person_can_play_any_game(desk, game):
+    move = arena.new_game(game, seed=1).legal_moves()[0]
+    said = desk.command(
+        "play", game, "--seed", 1, "--vs", "random", input=f"{move}\nresign\n"
+    ).stdout
+    assert "For example" not in said
+    assert "rank 2: you" in said
+
+
+def test_match_resumes_and_names_its_engines(desk):
+    words = (
+        "match",
+        "streak",
+        "random",
+        "random",
+        "greedy",
+        "--players",
+        3,
+        "--deals",
+        1,
+        "--nodes",
+        1,
+    )
+    assert "random-2" in desk.command(*words).stdout
+    assert "resuming after 3" in desk.command(*words).stderr
+    assert "no program 'mtcs'" in desk.command("match", "hex", "mtcs", "random", code=2).stderr
+
+
+def test_windows_is_pointed_to_wsl(monkeypatch):
+    from arena.cli import main
+
+    monkeypatch.setattr("sys.platform", "win32")
+    with pytest.raises(SystemExit, match="WSL"):
+        main()
