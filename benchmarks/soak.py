@@ -1,4 +1,4 @@
-"""100,000 games with a tenth of the bots misbehaving, while the arena and its workers are killed."""
+"""100,000 games with a tenth of the bots misbehaving, and the arena and its workers killed."""
 
 import contextlib
 import random

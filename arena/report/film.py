@@ -16,36 +16,42 @@ def film(replayer: Replayer, game: StoredGame) -> str:
     reader, state = replayer.reader, replayer.start(game)
     plies = unpack(reader.moves(game.number))
     numbers: dict[str, int] = {}
-    table, hands = Picture(), [Picture() for _ in game.seats]
+    # A table may grow, and is framed move by move. A hand keeps one frame, and so one scale.
+    racks = [Picture() for _ in game.seats]
 
     def numbered(picture: Picture) -> list[int]:
-        shapes = [numbers.setdefault(shape, len(numbers)) for shape in picture.shapes]
-        picture.clear()
-        return shapes
+        return [numbers.setdefault(shape, len(numbers)) for shape in picture.shapes]
 
     def frame(last: int) -> dict[str, Any]:
+        table, hands = Picture(), [Picture() for _ in racks]
         state.draw(table, last)
-        for seat, hand in enumerate(hands):
+        for seat, (hand, rack) in enumerate(zip(hands, racks)):
             state.draw_hand(hand, seat)
-        mover = state.to_move if state.outcome is None else None
-        drawn = {"table": numbered(table), "hands": [numbered(hand) for hand in hands]}
-        return {**drawn, "scores": state.scores(), "mover": mover}
+            if hand.shapes:
+                rack.include((hand.left, hand.top))
+                rack.include((hand.right, hand.bottom))
+        return {
+            "table": numbered(table),
+            "box": table.view_box(),
+            "hands": [numbered(hand) for hand in hands],
+            "scores": state.scores(),
+            "mover": state.to_move if state.outcome is None else None,
+        }
 
     frames = [frame(NO_MOVE), *(frame(state.play(ply.move)) for ply in plies)]
     emblems = [seat.side if state.game.side_count() > 1 else seat.seat for seat in game.seats]
     data = {
         "shapes": list(numbers),
         "frames": frames,
-        "box": table.view_box(),
         "plies": [{**ply._asdict(), "think_ms": round(ply.think_ms, 2)} for ply in plies],
         "seats": [
             {
                 **seat._asdict(),
-                "box": hand.view_box(),
+                "box": rack.view_box(),
                 "colour": SEAT_COLOURS[emblem],
                 "symbol": SEAT_SYMBOLS[emblem],
             }
-            for seat, hand, emblem in zip(game.seats, hands, emblems)
+            for seat, rack, emblem in zip(game.seats, racks, emblems)
         ],
         "forfeits": [
             {

@@ -143,10 +143,6 @@ class Picture:
         """Outline the cell of the last move."""
         self.hexagon(at, "", INK, 0.95, 0.2)
 
-    def clear(self) -> None:
-        """Take the shapes away and keep the frame, so that it can hold a whole game."""
-        self.shapes = []
-
     def view_box(self) -> str:
         if self.left > self.right:
             return "0 0 1 1"

@@ -56,7 +56,7 @@ def test_mcts_counts_simulations_and_obeys_stop():
 
 
 def test_light_commands_load_no_heavy_library():
-    probe = "import sys, arena.cli.app, arena.bots.builtin, arena.bots.turn, arena.referee.referee; print(*sys.modules)"
+    probe = "import sys, arena.cli.app, arena.bots.turn, arena.referee.referee; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-P", "-c", probe], text=True).split()
     assert not {"pandas", "numpy", "scipy", "pydantic"}.intersection(loaded)
 

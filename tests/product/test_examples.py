@@ -51,7 +51,7 @@ def test_the_demo_has_mcts_on_top(desk):
 @pytest.mark.once
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_the_examples_of_a_page(desk, page):
-    """Blocks that open with `# NAME` are files. Python and `console` blocks are then run in order."""
+    """A block that opens with `# NAME` is a file. Python and `console` blocks run in order."""
     for link in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text()):
         assert (page.parent / link).exists(), link
     for language, text in re.findall(r"(?ms)^```(\w+)\n(.*?)^```", page.read_text()):

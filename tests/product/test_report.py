@@ -65,6 +65,12 @@ def test_each_games_replay_reaches_its_last_position(decathlon, visit):
         page.keyboard.press("End")
         assert page.inner_text("#ending") == f"Game over: {game.reason}"
         assert page.inner_html("#board") != start
+        whole = page.get_attribute("#board", "viewBox")
+        width, height = map(float, whole.split()[2:])
+        assert 0.4 < width / height < 2.5
+        page.click("#board")
+        assert page.get_attribute("#board", "viewBox") != whole
+        page.click("#board")
         assert page.locator("#seats b").all_inner_texts() in (NAMES, NAMES[::-1])
         assert page.locator("#seats svg").count() == 2 * (game.game in game_ids()[6:])
         page.locator("#slider").fill("0")

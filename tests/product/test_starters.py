@@ -26,9 +26,8 @@ def test_a_starter_builds_and_plays_all_ten_games(desk, language):
     assert "120 games" in desk.command("run", file, "--dry-run").stdout
     own = next(line for line in file.read_text().splitlines() if "command:" in line)
     nodes = "    options: {rounds: 1}\n    time: {move: 0.003}\n" if language == "kit" else ""
-    file.write_text(
-        f"games: {game_ids()}\ndeals: 1\nmargin: 5\nengines:\n  - name: mine\n{own}\n{nodes}  - random"
-    )
+    head = f"games: {game_ids()}\ndeals: 1\nmargin: 5\n"
+    file.write_text(f"{head}engines:\n  - name: mine\n{own}\n{nodes}  - random")
     desk.command("run", file)
     run = desk.load("tournament")
     assert (len(run.games), run.forfeits.detail.tolist()) == (20, [])

@@ -112,7 +112,7 @@ def test_pgn_and_sgf(cup):
     sgf = cup.command("export", "results/cup", "--format", "sgf", "--out", "-").stdout
     first = cup.run.games.query("game == 'bridge'").game_id.iloc[0]
     assert sgf.count("(;FF[4]GM[11]") == 12
-    assert f"\n;B[{cup.run.moves.query('game_id == @first').move.iloc[0]}];W[" in sgf
+    assert f"\n;B[{cup.run.moves[cup.run.moves.game_id == first].move.iloc[0]}];W[" in sgf
     assert (
         "did you mean 'csv'"
         in cup.command("export", "results/cup", "--out", "x.cvs", code=2).stderr

@@ -3,7 +3,8 @@
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const STEP_MS = 450;
-let shown = null; // the open replay: { game, film, ply }
+const ZOOM = 2.5;
+let shown = null; // the open replay: { game, film, ply, zoom }
 let timer = null;
 
 function add(parent, tag, text = "", className = "") {
@@ -81,7 +82,8 @@ function goTo(wanted) {
   const ply = (shown.ply = Math.max(0, Math.min(wanted, film.plies.length)));
   const ended = ply === film.plies.length;
   const move = film.plies[ply - 1];
-  paint(byId("board"), film.box, film.frames[ply].table);
+  paint(byId("board"), shown.zoom || film.frames[ply].box, film.frames[ply].table);
+  byId("board").style.cursor = shown.zoom ? "zoom-out" : "zoom-in";
   showSeats(film.frames[ply], ended);
   const how = move && (move.source === "engine" ? `${move.think_ms} ms` : move.source);
   byId("move").textContent = move ? `${game.seats[move.seat][0]} played ${move.move} (${how})` : "The start";
@@ -113,6 +115,13 @@ document.onkeydown = (event) => {
     event.preventDefault();
     actions[keys[event.key]]();
   }
+};
+byId("board").onclick = (event) => {
+  const board = byId("board");
+  const at = new DOMPoint(event.clientX, event.clientY).matrixTransform(board.getScreenCTM().inverse());
+  const [width, height] = [board.viewBox.baseVal.width / ZOOM, board.viewBox.baseVal.height / ZOOM];
+  shown.zoom = shown.zoom ? null : `${at.x - width / 2} ${at.y - height / 2} ${width} ${height}`;
+  goTo(shown.ply);
 };
 byId("slider").oninput = () => goTo(Number(byId("slider").value));
 byId("replay").onclose = () => {
