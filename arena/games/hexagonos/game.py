@@ -5,6 +5,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from arena.errors import InputError
+from arena.games.components import Pieces
 from arena.games.hexagonos.moves import FIRST_PLACEMENT, ORIGIN, Notation
 from arena.games.hexagonos.state import HexagonosState
 from arena.games.hexagonos.table import Table
@@ -12,7 +13,7 @@ from arena.games.hexagonos.tiles import WILD, TileSet, check_tiles, standard_til
 from arena.games.hexagonos.views import rebuild
 from arena.rules.chance import Rng, shuffled
 from arena.rules.game import Game, SearchHints, View
-from arena.rules.options import Choice, Flag, Options, Timer, Whole, Words
+from arena.rules.options import Choice, Flag, Options, Timer, Whole
 from arena.rules.spec import GameSpec
 
 SOLO_TILES: Final = 10
@@ -28,7 +29,7 @@ SKIP_CHOICE: Final = Flag("skip_choice", False, "whoever lays a /skip names the 
 OPEN_HANDS: Final = Flag("open_hands", False, "every seat sees every hand")
 STACKING: Final = Flag("stacking", False, "3D: tiles may go on top of others")
 HAND: Final = Whole("hand", 6, 1, 20, "tiles in a hand; 10 with one player")
-TILES: Final = Words("tiles", "a list of tiles, such as r1o2y3g4b5p6/two", "your own set of tiles")
+TILES: Final = Pieces("tiles", "a list of tiles, such as r1o2y3g4b5p6/two", "your own set of tiles")
 
 
 def _tiles_in_play(options: Options) -> list[str]:

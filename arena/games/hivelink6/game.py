@@ -21,7 +21,7 @@ from arena.games.hivelink6.moves import (
     kind_of,
     partner_of,
 )
-from arena.games.hivelink6.options import DESTROYABLE_WALLS, MAX_TURNS, read_sides
+from arena.games.hivelink6.options import BOARD, DESTROYABLE_WALLS, MAX_TURNS, read_sides
 from arena.rules.cells import GridGame
 from arena.rules.chance import Rng
 from arena.rules.game import SearchHints, State, View, squash
@@ -38,7 +38,7 @@ NEVER: Final = 1 << 30
 
 class HiveLink(GridGame):
     def __init__(self, players: int, options: Options) -> None:
-        super().__init__(players, options, Grid("hex:6"))
+        super().__init__(players, options, Grid(BOARD))
         self.sides = read_sides(players, options)
         self.hidden = True
         self.max_turns: i64 = MAX_TURNS.of(options)

@@ -3,8 +3,11 @@
 from typing import Final
 
 from arena.errors import InputError
+from arena.games.components import Labels
 from arena.games.hivelink6.cards import BY_NAME, NAMES, RANKED, RANKS, SUITS, cards_of
-from arena.rules.options import Choice, Flag, Option, Options, Whole, Words
+from arena.rules.options import Choice, Flag, Option, Options, Whole
+
+BOARD: Final = "hex:6"
 
 MATCH: Final = Choice(
     "match",
@@ -19,8 +22,11 @@ COMBINATIONS: Final = Choice(
 )
 DESTROYABLE_WALLS: Final = Flag("destroyable_walls", False, "a wall can be removed like a chip")
 MAX_TURNS: Final = Whole("max_turns", 1000, 1, 1_000_000, "turns of all seats before a draw")
-LAYOUT: Final = Words(
-    "layout", "a list of the 91 cards r1 to w13, each once", "the cells' labels, in reading order"
+LAYOUT: Final = Labels(
+    "layout",
+    BOARD,
+    "a list of the 91 cards r1 to w13, each once",
+    "the cells' labels, in reading order",
 )
 
 OPTIONS: Final[list[Option]] = [

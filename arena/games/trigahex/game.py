@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Final
 from mypy_extensions import i64
 
 from arena.errors import InputError
+from arena.games.components import Pieces
 from arena.games.trigahex.notation import (
     ACTION_NAMES,
     CARD_NAMES,
@@ -39,7 +40,7 @@ from arena.games.trigahex.table import (
 from arena.games.trigahex.tactics import Planner, prospects
 from arena.rules.chance import Rng, shuffled
 from arena.rules.game import Game, SearchHints, State, View
-from arena.rules.options import Flag, Options, Whole, Words
+from arena.rules.options import Flag, Options, Whole
 from arena.rules.outcome import Outcome, rank_by, side_points
 from arena.rules.spec import GameSpec
 
@@ -51,7 +52,7 @@ MAX_DECK: Final = 1000
 HEXAGONS: Final = Whole("hexagons", 1, 1, 3, "hexagons that win the game")
 TEAMS: Final = Whole("teams", None, 2, 3, "2 for four players; 3 or 2 for six")
 WHITE_COUNTS: Final = Flag("white_counts", False, "a white card counts for the side that laid it")
-OWN_CARDS: Final = Words(
+OWN_CARDS: Final = Pieces(
     "cards", "a list of cards such as rgb or rrgw", "each side's deck, instead of the built-in one"
 )
 MAX_TURNS: Final = Whole("max_turns", 1000, 1, 100_000, "turns, of all seats, that end the game")
