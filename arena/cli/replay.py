@@ -1,4 +1,9 @@
+import os
+import re
 import sys
+import termios
+import tty
+from collections.abc import Iterator
 from typing import Annotated
 
 import typer
@@ -7,7 +12,7 @@ from arena.cli.shared import Folder, say
 
 _CLEAR_SCREEN = "\x1b[2J\x1b[H"
 _KEYS = "right or space: next, left: back, g: first, G: last, q: quit"
-_STEPS = {"\x1b[C": 1, " ": 1, "\r": 1, "n": 1, "\x1b[D": -1, "p": -1, "b": -1}
+_STEPS = {"\x1b[C": 1, " ": 1, "\n": 1, "n": 1, "\x1b[D": -1, "p": -1, "b": -1}
 _STEPS |= {
     "\x1b[B": 10,
     "\x1b[A": -10,
@@ -16,6 +21,21 @@ _STEPS |= {
     "G": 10**9,
     "\x1b[F": 10**9,
 }
+
+
+def _keys() -> Iterator[str]:
+    """An empty key for the first screen, then each key as it is pressed, until one that quits."""
+    before = termios.tcgetattr(0)
+    tty.setcbreak(0)
+    try:
+        yield ""
+        while typed := os.read(0, 1024).decode(errors="ignore"):
+            for key in re.findall(r"(?s)\x1b\[.|.", typed):
+                if key in ("q", "\x1b", "\x04"):
+                    return
+                yield key
+    finally:
+        termios.tcsetattr(0, termios.TCSADRAIN, before)
 
 
 def replay(
@@ -56,15 +76,11 @@ def replay(
     elif ply is not None:
         say([title, *screen(min(ply, len(plies)))])
     elif sys.stdin.isatty() and sys.stdout.isatty():
-        made, key = 0, ""
-        while key not in ("q", "\x1b"):
+        made = 0
+        for key in _keys():
             made = max(0, min(made + _STEPS.get(key, 0), len(plies)))
             print(_CLEAR_SCREEN, end="")
             say([title, *screen(made), f"{made}/{len(plies)}   {_KEYS}"])
-            try:
-                key = typer.getchar()
-            except EOFError:
-                break
         say(ending)
     else:
         say([title, *moves, game_text.position(states[-1]), *ending])

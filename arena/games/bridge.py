@@ -218,7 +218,8 @@ class BridgeState(State):
     def diagram(self, seat: int | None = None) -> str:
         marks = [".XO"[self.owners[cell] + 1] for cell in range(self.rules.cells)]
         legend = "X (seat 0) joins top and bottom, O (seat 1) left and right"
-        return f"{self.rules.grid.diagram(marks)}\n{legend}"
+        columns = " ".join([name[0] for name in self.rules.grid.names[: self.rules.size]])
+        return f"    {columns}\n{self.rules.grid.diagram(marks)}\n{legend}"
 
     def draw(self, picture: "Picture", last: int) -> None:
         from arena.rules.picture import SEAT_COLOURS, SEAT_SYMBOLS, centre, corners

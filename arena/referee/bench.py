@@ -51,7 +51,7 @@ class Bench:
         if spec.sandbox:
             from arena.referee.sandbox import confine
 
-            command, env = confine(command, spec, self.setup)
+            command, env = confine(command, spec, self.setup), {}
         process = Process(self.board, spec.name, command, spec.folder, env)
         process.memory_limit = spec.memory or 0
         dialect = GtpPlayer if spec.protocol == "gtp" else HaiPlayer

@@ -84,7 +84,7 @@ class Whole(Option):
     def read(self, value: object) -> object:
         if self.default is None and is_none(value):
             return None
-        number = read_whole(value)
+        number = 0 if is_none(value) else read_whole(value)
         if number is None or not self.low <= number <= self.high:
             raise self.refuse(value)
         return number
@@ -101,7 +101,7 @@ class Timer(Option):
         super().__init__("timer", default, "a time in seconds, or none", meaning)
 
     def read(self, value: object) -> object:
-        if is_none(value):
+        if is_none(value) or read_flag(value) is False:
             return None
         seconds = read_seconds(value)
         if seconds is None or seconds < 0.001:
@@ -117,7 +117,7 @@ class Choice(Option):
         self.choices = choices
 
     def read(self, value: object) -> object:
-        word = re.sub(r"[-\s]", "_", str(value).strip().lower())
+        word = "none" if is_none(value) else re.sub(r"[-\s]", "_", str(value).strip().lower())
         if word not in self.choices:
             raise self.refuse(value)
         return word
@@ -150,7 +150,7 @@ class Words(Option):
         parts = list(value) if isinstance(value, (list, tuple)) else [value]
         if not all(isinstance(part, str) for part in parts):
             raise self.refuse(value)
-        return " ".join(map(str, parts)).lower().replace(",", " ").split()
+        return re.sub(r"[][,]", " ", " ".join(map(str, parts))).lower().split()
 
     def of(self, options: Options) -> list[str]:
         value = options[self.name]

@@ -1,6 +1,7 @@
 """Plays a plan into a folder, or goes on where an earlier run stopped."""
 
 import contextlib
+import glob
 import os
 import time
 from collections import Counter
@@ -106,6 +107,11 @@ class Runner:
         if any(spec.sandbox for spec in self.plan.engines.values()):
             if local:
                 require_sandbox()
+            for spec in self.plan.engines.values():
+                if spec.sandbox and Path(spec.folder).resolve() == self.options.folder.resolve():
+                    raise InputError(
+                        f"{spec.name} would see the results in its folder: change --out"
+                    )
             if config.seed and len(config.seed) < SAFE_SEED_LENGTH:
                 warn("a bot can guess a seed this short, and then the cards: leave 'seed' out")
         if config.affinity and not (local and hasattr(os, "sched_setaffinity")):
@@ -116,7 +122,8 @@ class Runner:
 
     def _open_pool(self, manifest: Manifest) -> Pool:
         plan, config, folder = self.plan, self.plan.config, self.options.folder.resolve()
-        secrets = [folder, Path("results").resolve(), *folder.parent.glob(f"{folder.name}.*")]
+        set_aside = folder.parent.glob(f"{glob.escape(folder.name)}.[0-9]*-*")
+        secrets = [folder, Path("results").resolve(), *set_aside]
         setup = Setup(
             plan.engines,
             {label: planned.event for label, planned in plan.events.items()},

@@ -67,6 +67,18 @@ def test_what_a_bot_can_reach(desk, monkeypatch, sandbox, home):
     assert ("guess a seed" in desk.last.stderr) == sandbox
 
 
+def test_a_project_with_bin_and_lib_keeps_its_secrets(desk):
+    need("bwrap")
+    for name in ("bin", "lib"):
+        (desk.folder / name).mkdir()
+    (desk.folder / "bin/spy").write_text("#!/bin/sh\nls . results >&2; cat cup.yaml >&2; exit 1\n")
+    (desk.folder / "bin/spy").chmod(0o755)
+    message = desk.refused(engines=[{"command": "bin/spy", "sandbox": True}, "random"])
+    assert "| lib" in message
+    assert "engines" not in message
+    assert "| cup\n" not in message
+
+
 def test_without_bubblewrap_the_run_is_refused(desk, monkeypatch):
     monkeypatch.setenv("PATH", str(desk.folder))
     message = desk.refused(engines=[{"builtin": "random", "sandbox": True}, "greedy"])
