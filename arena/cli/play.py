@@ -57,6 +57,8 @@ def play(
     (event,) = (planned.event for planned in plan.events.values())
     if seat >= event.players:
         raise InputError(f"--seat must be below {event.players}, the number of players")
+    if (vs or more) and len(opponents) >= event.players:
+        raise InputError(f"{event.players} players leave no seat for {len(opponents)} opponents")
     bots = cycle(plan.engines)
     engines = tuple("" if place == seat else next(bots) for place in range(event.players))
     names = [name or "you" for name in engines]

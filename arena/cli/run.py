@@ -48,6 +48,8 @@ def carry_out(plan: "Plan", options: "RunOptions", dry_run: bool) -> None:
         finished = runner.run()
     if runner.began:
         _summarise(options.folder)
+    if finished and 0 < progress.resumed == progress.done:
+        print("Nothing was played: these are earlier results. --fresh plays anew.", file=sys.stderr)
     if not finished:
         again = "the same command" + (" without --fresh" if options.fresh and runner.began else "")
         print(f"Interrupted. Run {again} again to go on.", file=sys.stderr)

@@ -56,21 +56,29 @@ def _rows(frame: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
     )
 
 
+def _from_one(finishes: tuple[Finish, ...], sides: int) -> tuple[Finish, ...]:
+    """With the best rank as 1, as it is not in pandas' average ranks; unless a side is missing."""
+    if len(finishes) < sides:
+        return finishes
+    best = min(finish.rank for finish in finishes)
+    return tuple(finish._replace(rank=finish.rank - best + 1) for finish in finishes)
+
+
 def _deals(frame: pd.DataFrame) -> Iterator[Deal]:
     games_by_deal: defaultdict[tuple[Any, Any], dict[Any, dict[Any, Finish]]] = defaultdict(dict)
     traces: defaultdict[tuple[Any, Any], set[Any]] = defaultdict(set)
-    opposed = set()
+    opposed: dict[tuple[Any, Any], int] = {}  # the sides at the table, or 0 if not given
     for label, deal, game, side, engine, rank, score, forfeit, sides, trace in _rows(frame):
         finishes = games_by_deal[label, deal].setdefault(game, {})
         forfeited = bool(forfeit) or (side in finishes and finishes[side].forfeited)
         finishes[side] = Finish(engine, rank, score, forfeited)
         traces[label, deal].add(trace)
         if sides > 1 or len(finishes) > 1:
-            opposed.add((label, deal))
+            opposed[label, deal] = sides
     seen = set()
     for key, games in games_by_deal.items():
         finished = [tuple(finishes.values()) for finishes in games.values()]
-        contests = tuple(Contest(finishes) for finishes in finished)
+        contests = tuple(Contest(_from_one(f, opposed.get(key, 0))) for f in finished)
         if key not in opposed:
             contests = (Contest(tuple(finishes[0] for finishes in finished), solo=True),)
         moves = (key[0], frozenset(traces[key]))

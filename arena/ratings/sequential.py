@@ -24,6 +24,7 @@ class Sprt:
     elo_low: float
     elo_high: float
     los: float
+    repeated: float = 0.0  # the share of deals that repeat an earlier one move for move
     course: list[float] = field(default_factory=list, repr=False)  # the ratio after each deal
 
 
@@ -55,7 +56,7 @@ def sprt(
     lower, upper = bounds(alpha, beta)
     ratio = log_likelihood_ratio(counts, elo0, elo1, model)
     verdict = "h1" if ratio >= upper else "h0" if ratio <= lower else None
-    return Sprt(ratio, lower, upper, list(counts), verdict, *_match_elo(counts))
+    return Sprt(ratio, lower, upper, list(counts), verdict, *match_elo(counts))
 
 
 def _sample(counts: Sequence[int]) -> tuple[float, list[float], list[float]]:
@@ -76,8 +77,10 @@ def _elo(score: float) -> float:
     return 400 * math.log10(score / (1 - score))
 
 
-def _match_elo(counts: Sequence[int]) -> tuple[float, float, float, float]:
+def match_elo(counts: Sequence[int], distinct: float = 1) -> tuple[float, float, float, float]:
+    """Elo, its interval and LOS, when only the share `distinct` of the samples is news."""
     size, scores, shares = _sample(counts)
+    size *= distinct
     mean, deviation = _moments(scores, shares)
     error = deviation / math.sqrt(size)
     reach = NormalDist().inv_cdf(0.975) * error

@@ -66,10 +66,13 @@ def program_files(spec: EngineSpec) -> dict[str, Path]:
 
 
 def file_hashes(spec: EngineSpec) -> dict[str, str]:
+    """Of all but the logs, which the engine itself changes."""
     if spec.builtin:
         return {spec.builtin: f"hex-arena {VERSION}"}
     hashes = {}
     for word, path in program_files(spec).items():
+        if path.suffix == ".log":
+            continue
         try:
             with path.open("rb") as file:
                 hashes[word] = hashlib.file_digest(file, "sha256").hexdigest()

@@ -226,7 +226,7 @@ class Process:
 
     def silence(self, kind: str, awaited: str, limit: float) -> EngineError:
         """The error for an answer that did not come, with its likely cause."""
-        if self.child.poll():  # a child of its own keeps its stdout open
+        if self.child.poll() is not None:  # a child of its own keeps its stdout open
             return self.death()
         detail = f"no {awaited} within {limit:.4g} s"
         if self.unsent:

@@ -55,9 +55,9 @@ class Referee:
         except EngineError as error:
             if player is not None:
                 self.bench.expel(player, error)
+            self.bench.abandon_game()
             return Verdict(task, "", error.explain())
-        finally:
-            self.bench.release_all()
+        self.bench.release_all()
         return Verdict(task, player.identity, None)
 
     def open_table(self, job: Job) -> Table:

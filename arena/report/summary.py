@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from arena.ratings.elo import NOTABLE_REPEATS
 from arena.ratings.sequential import Sprt
 from arena.report.tables import print_frame
 from arena.results.printable import printable
@@ -28,10 +29,15 @@ def sprt_lines(run: Run, test: Sprt) -> list[str]:
         "h0": f"H0 accepted: {patch} fails, its gain being nearer {low} than {high}",
         None: "no verdict yet",
     }[test.verdict]
+    doubt = (
+        f"Do not trust this if the bots are deterministic: {test.repeated:.0%} of the deals repeat "
+        "an earlier one, and the ratio counts them all. Give the file 'openings'."
+    )
     return [
         f"SPRT of {patch} against {baseline}, {low} or {high} {terms['model']} Elo: {verdict}",
         f"LLR {test.llr:.2f} ({test.lower:.2f}, {test.upper:.2f}), counts {test.counts}, "
         f"Elo {test.elo:z.1f} ({test.elo_low:z.1f} to {test.elo_high:z.1f}), LOS {test.los:.1%}",
+        *([doubt] if test.repeated >= NOTABLE_REPEATS else []),
     ]
 
 

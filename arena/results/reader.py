@@ -12,7 +12,7 @@ from arena.errors import ArenaError, InputError
 from arena.ratings.deals import Contest, Deal, Finish
 from arena.ratings.standings import Pairing, Standing, standings
 from arena.referee.jobs import Forfeit, Moves
-from arena.results.schema import APPLICATION_ID, FILE_NAME, FORMAT_VERSION, Manifest
+from arena.results.schema import APPLICATION_ID, FILE_NAME, FORMAT_VERSION, Manifest, conditions
 from arena.rules.outcome import Outcome
 
 EVERY_GAME = 2**62
@@ -75,6 +75,7 @@ class Reader:
                 f"{FORMAT_VERSION}: upgrade hex-arena"
             )
         self.manifest: Manifest = json.loads(db.execute("SELECT json FROM manifest").fetchone()[0])
+        self.conditions = {name: conditions(e) for name, e in self.manifest["events"].items()}
 
     def entrants(self) -> list[str]:
         return [engine["name"] for engine in self.manifest["engines"] if not engine["excluded"]]

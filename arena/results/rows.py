@@ -48,7 +48,8 @@ def _points(reader: Reader) -> Callable[[StoredGame], list[float]]:
 
 def _heading(reader: Reader, game: StoredGame) -> Row:
     game_name = reader.manifest["events"][game.label]["game"]
-    return reader.game_id(game.number), game_name, game.label, game.round, deal_id(game.key)
+    deal = deal_id(game.key, reader.conditions[game.label])
+    return reader.game_id(game.number), game_name, game.label, game.round, deal
 
 
 def _games(reader: Reader) -> Iterator[Row]:

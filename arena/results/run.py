@@ -1,9 +1,11 @@
 """A run's results, for Python."""
 
+import json
 import os
 import shlex
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
@@ -18,7 +20,7 @@ from arena.referee.jobs import FORFEITS
 from arena.results import frames
 from arena.results.reader import Reader, reading
 from arena.results.replay import Replayer
-from arena.results.schema import program_hash
+from arena.results.schema import conditions, program_hash
 from arena.results.sprt_course import SprtCourse
 from arena.rules.game import State
 
@@ -30,17 +32,26 @@ class Run:
         self.folder = Path(folder).expanduser().absolute()
         with reading(self.folder) as reader:
             self._last = reader.last_number()
-        with self.reader() as reader:  # read second, the manifest knows all these games' engines
+        with reading(self.folder) as reader:  # read second, it knows all these games' engines
             self.manifest = reader.manifest
         self.name = self.manifest["name"]
         self.labels = list(self.manifest["events"])
         self._ratings: dict[str | None, Ratings] = {}
 
+    def count(self) -> int:
+        """How many games it has."""
+        with self.reader() as reader:
+            return reader.count()
+
     def __repr__(self) -> str:
         return f"<Run {self.name!r} in {self.folder}>"
 
-    def reader(self) -> AbstractContextManager[Reader]:
-        return reading(self.folder, self._last)
+    @contextmanager
+    def reader(self) -> Iterator[Reader]:
+        with reading(self.folder, self._last) as reader:
+            if reader.manifest["run_id"] != self.manifest["run_id"]:
+                raise InputError(f"{self.folder} holds another run by now: load it again")
+            yield reader
 
     def _frame(self, table: str) -> pd.DataFrame:
         with self.reader() as reader:
@@ -99,7 +110,11 @@ class Run:
     def ratings(self, label: str | None = None) -> pd.DataFrame:
         """The Elo table of one label, or of all. `attrs["notes"]` says what it cannot know."""
         ratings, anchor = self._rated(label), self.manifest["anchor"]
-        return ratings.table(anchor if anchor and anchor["engine"] in ratings.engines else None)
+        absent = anchor is not None and anchor["engine"] not in ratings.engines
+        table = ratings.table(None if absent else anchor)
+        table.attrs["notes"] += self.manifest["notes"]
+        table.attrs["notes"] += ["The anchor was left out, so the mean is 0."] if absent else []
+        return table
 
     def crosstable(self, label: str | None = None) -> pd.DataFrame:
         """The share that each row scored against each column."""
@@ -134,7 +149,7 @@ class Run:
         with self.reader() as reader:
             course = SprtCourse(reader)
             course.advance()
-        return course.state()
+            return course.state()
 
     def replay(self, game_id: str | int) -> list[State]:
         """A game's first position, and the one after each move."""
@@ -156,7 +171,8 @@ def require_label(label: str, labels: list[str]) -> None:
 
 def pooled_ratings(runs: Sequence[Run], label: str | None = None) -> pd.DataFrame:
     """One table from several runs. Engines are matched by name."""
-    runs = list({run.manifest["run_id"]: run for run in runs}.values())
+    # Of two copies of one run, the later has all that the earlier has.
+    runs = list({run.manifest["run_id"]: run for run in sorted(runs, key=Run.count)}.values())
     if len(runs) == 1:
         return runs[0].ratings(label)
     sides = pd.concat([run.sides for run in runs], ignore_index=True)
@@ -166,16 +182,24 @@ def pooled_ratings(runs: Sequence[Run], label: str | None = None) -> pd.DataFram
     playing = set(sides["engine"])
     anchors = [run.manifest["anchor"] for run in runs]
     table = rate(sides, next((a for a in anchors if a and a["engine"] in playing), None))
-    programs: dict[str, set[tuple[str, str]]] = {}
+    table.attrs["notes"] += _pooling_notes(runs)
+    return table
+
+
+def _pooling_notes(runs: Sequence[Run]) -> Iterator[str]:
+    meanings: defaultdict[tuple[str, str, str], set[str]] = defaultdict(set)
     for run in runs:
+        yield from run.manifest["notes"]
+        for label, event in run.manifest["events"].items():
+            meanings["label", label, "games"].add(conditions(event) + event["time"])
         for engine in run.manifest["engines"]:
             settings = engine["settings"]
-            setup = [(settings["command"] or [])[1:], sorted(settings["options"].items())]
+            setup = [settings[key] for key in ("options", "time", "env", "init")]
+            identity = [program_hash(engine), (settings["command"] or [])[1:], *setup]
             if not engine["excluded"]:
-                programs.setdefault(engine["name"], set()).add((program_hash(engine), repr(setup)))
-    table.attrs["notes"] += [
-        f"The name {name} hides {len(kinds)} different programs or settings, rated here as one."
-        for name, kinds in programs.items()
-        if len(kinds) > 1
-    ]
-    return table
+                meanings["name", engine["name"], "programs"].add(
+                    json.dumps(identity, sort_keys=True)
+                )
+    for (noun, name, things), kinds in meanings.items():
+        if len(kinds) > 1:
+            yield f"The {noun} {name} hides {len(kinds)} different {things} or settings."

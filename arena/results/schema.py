@@ -1,6 +1,7 @@
 """Format 1 of the store. Every later release must open what this describes."""
 
 import hashlib
+import json
 from collections.abc import Iterable, Sequence
 from typing import Any, TypedDict
 
@@ -72,11 +73,17 @@ class Manifest(TypedDict):
     events: dict[str, StoredEvent]
     engines: list[StoredEngine]
     finished: bool
+    notes: list[str]  # what a reader of the ratings must know
 
 
-def deal_id(key: str) -> str:
+def conditions(event: StoredEvent) -> str:
+    """All but the key that decides a game's luck."""
+    return json.dumps([event["game"], event["players"], event["options"], event["openings"]])
+
+
+def deal_id(key: str, played_under: str) -> str:
     """The name that a deal is published under. It does not give the key away."""
-    return "d" + derive(key, "id")[:16]
+    return "d" + derive(key, played_under)[:16]
 
 
 def program_hash(engine: StoredEngine) -> str:

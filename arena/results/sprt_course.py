@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from arena.errors import InputError
 from arena.ratings.deals import Deal
-from arena.ratings.sequential import Sprt, bounds, log_likelihood_ratio, sprt
+from arena.ratings.sequential import Sprt, bounds, log_likelihood_ratio, match_elo, sprt
 from arena.results.reader import Reader
 
 
@@ -53,4 +53,10 @@ class SprtCourse:
         return middle + int(math.copysign(math.ceil(abs(lead) - 0.5 - 1e-9), lead))
 
     def state(self) -> Sprt:
-        return replace(sprt(self.counts, **self.test), course=self.course)
+        deals = distinct = 0
+        for deal in self.reader.deals_of_round(1, len(self.course)):
+            deals, distinct = deals + deal.copies, distinct + deal.distinct
+        news = distinct / deals if deals else 1
+        elo, low, high, los = match_elo(self.counts, news)
+        state = replace(sprt(self.counts, **self.test), course=self.course, repeated=1 - news)
+        return replace(state, elo=elo, elo_low=low, elo_high=high, los=los)

@@ -16,6 +16,13 @@ from arena.results.reader import Reader
 from arena.results.schema import FILE_NAME, SCHEMA, Manifest, fingerprint
 
 LOCK_NAME = ".lock"
+_DISK_ADVICE = (
+    "Is the disk full? The games stored so far are safe, and the same command goes on from them."
+)
+_ADVICE = {
+    sqlite3.SQLITE_BUSY: "Another program is using the results; try again when it has finished.",
+    sqlite3.SQLITE_CORRUPT: "The file is damaged; --fresh sets it aside and starts anew.",
+}
 
 
 @contextlib.contextmanager
@@ -136,8 +143,6 @@ def writing(folder: Path, manifest: Manifest) -> Iterator[Store]:
         with contextlib.closing(Store(path)) as store:
             store.save_manifest(manifest)
             yield store
-    except sqlite3.OperationalError as error:
-        raise ArenaError(
-            f"cannot write to {path}: {error} (is the disk full?). The games stored so far are "
-            "safe, and the same command goes on from them."
-        ) from error
+    except sqlite3.DatabaseError as error:
+        advice = _ADVICE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, _DISK_ADVICE)
+        raise ArenaError(f"cannot write to {path}: {error}. {advice}") from error

@@ -58,8 +58,8 @@ class Section(BaseModel):
                 hint = nearest(key, known) or f"; the keys here are: {', '.join(known)}"
                 raise _KeyedError(key, f"unknown key {typed!r:.60}{hint}")
             unset = is_none(value) or (key == "tables" and str(value).lower() == "all")
-            if value is not None and not (unset and key in _MAY_BE_NONE):
-                tidy[key] = value
+            if value is not None:  # a key without a value is left to its default
+                tidy[key] = None if unset and key in _MAY_BE_NONE else value
         return tidy
 
 
@@ -209,7 +209,8 @@ class Tournament(Section):
         if self.games and self.options:
             raise _KeyedError("options", "with 'games', each game has its own 'options'")
         for key, owner in self._ONLY_FOR.items():
-            if key in self.model_fields_set and self.format != owner:
+            given = key in self.model_fields_set and getattr(self, key) is not None
+            if given and self.format != owner:
                 raise _KeyedError(key, f"'{key}' is for 'format: {owner}', not {self.format}")
         return self
 

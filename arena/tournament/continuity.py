@@ -13,6 +13,8 @@ from arena.tournament.formats.base import Format
 from arena.tournament.plan import Plan
 from arena.version import VERSION
 
+_WHO_MAY_JOIN = " (only a full round robin or a gauntlet, without copies at its tables, takes more)"
+
 
 def _settings(plan: Plan) -> dict[str, Any]:
     config = plan.config
@@ -36,6 +38,7 @@ def draft_manifest(plan: Plan, earlier: Manifest | None, folder: Path) -> Manife
         "events": {label: planned.stored() for label, planned in plan.events.items()},
         "engines": [],
         "finished": False,
+        "notes": earlier["notes"] if earlier else [],
     }
     before = {engine["name"]: engine for engine in earlier["engines"]} if earlier else {}
     changes = _changes(plan, earlier, manifest) if earlier else []
@@ -104,7 +107,9 @@ def _changes(plan: Plan, earlier: Manifest, now: Manifest) -> list[str]:
         changes.append("the seed has changed")
     before = {engine["name"]: engine for engine in earlier["engines"]}
     if not may_join:
-        changes += [f"engine {name!r} is new" for name in plan.engines if name not in before]
+        changes += [
+            f"engine {name!r} is new{_WHO_MAY_JOIN}" for name in plan.engines if name not in before
+        ]
     for name, engine in before.items():
         if engine["excluded"]:
             continue

@@ -126,7 +126,8 @@ def _event(
         named = re.match(r"option '(\w+)'", str(error))
         blamed = ("options", named[1]) if named else blamed
         raise document.error((*where, *blamed), str(error)) from None
-    openings = entry.openings or config.openings or Openings(random=0)
+    owner = entry if "openings" in entry.model_fields_set else config
+    openings = owner.openings or Openings(random=0)
     try:
         lines = (
             read_openings(base / Path(openings.file).expanduser(), rules) if openings.file else []
@@ -196,7 +197,7 @@ def _add_engine(plan: Plan, own: Engine, base: Path) -> None:
     command = list(engine.command or builtin_command(engine.builtin or ""))
     if os.sep in command[0] and not os.path.exists(folder / command[0]):  # noqa: SIM102
         if os.path.exists(base / command[0]):
-            command[0] = os.path.normpath(base / command[0])
+            command[0] = os.path.join(os.path.relpath(base, folder), command[0])
     plan.engines[name] = EngineSpec(
         name=name,
         command=tuple(command),

@@ -1,7 +1,6 @@
 """Plays a plan into a folder, or goes on where an earlier run stopped."""
 
 import contextlib
-import glob
 import os
 import time
 from collections import Counter
@@ -97,8 +96,8 @@ class Runner:
                 with writing(folder, manifest) as store:
                     self.began = True
                     finished = self._play(dispatcher, store)
+                    self._check_programs(manifest)
                     store.save_manifest({**manifest, "finished": finished})
-            self._check_programs(manifest)
         return finished
 
     def _check_machine(self) -> None:
@@ -120,17 +119,25 @@ class Runner:
         if local and workers > cores:
             warn(f"{workers} workers share {cores} cores, so engines may lose on time")
 
+    def _secrets(self) -> set[Path]:
+        """Whatever tells a seed: the file, this run's folder, and any run that a bot could see."""
+        engines = self.plan.engines.values()
+        homes = {Path(spec.folder) for spec in engines if spec.sandbox and not spec.builtin}
+        secrets = {self.options.folder.resolve(), Path("results").resolve()}
+        for home in homes:
+            for path in home.rglob(f"{FILE_NAME}*"):
+                secrets.add(path if path.parent == home else path.parent)
+        return secrets | ({self.plan.file} if self.plan.file else set())
+
     def _open_pool(self, manifest: Manifest) -> Pool:
-        plan, config, folder = self.plan, self.plan.config, self.options.folder.resolve()
-        set_aside = folder.parent.glob(f"{glob.escape(folder.name)}.[0-9]*-*")
-        secrets = [folder, Path("results").resolve(), *set_aside]
+        plan, config = self.plan, self.plan.config
         setup = Setup(
             plan.engines,
             {label: planned.event for label, planned in plan.events.items()},
             config.margin,
             Timeouts(**config.timeouts.model_dump()),
             self.options.log,
-            tuple(map(str, [*secrets, *([plan.file] if plan.file else [])])),
+            tuple(map(str, self._secrets())),
         )
         if address := self.options.cluster or config.cluster:
             from arena.tournament.cluster import ClusterPool
@@ -170,6 +177,8 @@ class Runner:
             raise InputError(f"the tournament cannot be played without these engines:{listing}")
         if problems:
             self.observer.warn(f"these engines failed the start-up check:{listing}")
+        if staying := sorted(problems.keys() & veterans):
+            self.observer.warn(f"{', '.join(staying)} began this run, and may forfeit the rest")
         excluded = [engine["name"] for engine in manifest["engines"] if engine["excluded"]]
         if excluded:
             self.observer.warn(f"playing without {', '.join(excluded)}")
@@ -238,7 +247,7 @@ class Runner:
                 and not engine["excluded"]
                 and (changed := changed_files(spec, engine["files"]))
             ):
-                self.observer.warn(
+                manifest["notes"].append(
                     f"{', '.join(changed)} changed during the run, so the games of "
-                    f"{spec.name} may be by two different programs"
+                    f"{spec.name} may be by two different programs."
                 )

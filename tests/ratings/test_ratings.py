@@ -157,3 +157,9 @@ def test_intervals_cover(sides, one_winner, deals):
 def test_sprt_keeps_its_error_rates(model):
     sampling_error = 2 * (0.05 * 0.95 / 150) ** 0.5
     assert max(calibration.sprt_errors(model, 100, 0.2, trials=150)) <= 0.05 + sampling_error
+
+
+def test_draws_count_however_the_ranks_are_numbered():
+    frame = frame_of(match("a", "b", 10, 88, 2))
+    for ranks in (frame.groupby("game_id")["rank"].rank(), frame["rank"] - 1):
+        pd.testing.assert_frame_equal(arena.rate(frame.assign(rank=ranks)), arena.rate(frame))

@@ -42,10 +42,14 @@ def test_what_a_bot_can_reach(desk, monkeypatch, sandbox, home):
         path.parent.mkdir(parents=True, exist_ok=True)
     rival.write_text((ROOT / "engines/python/bot.py").read_text())
     outside.write_text("private")
+    earlier = desk.folder / "runs/monday/results.sqlite"
+    earlier.parent.mkdir(parents=True)
+    earlier.write_text("an earlier run's seed")
     files = {
         "own file": spy,
         "outside": outside,
         "rival": rival,
+        "earlier run": earlier,
         "tournament": desk.folder / "cup.yaml",
         "results": desk.folder / "results/cup/results.sqlite",
     }

@@ -176,3 +176,11 @@ def test_the_published_schema_fits_the_model_and_the_examples():
             jsonschema.validate(yaml.safe_load(path.read_text()), schema)
         with pytest.raises(jsonschema.ValidationError, match="deels"):
             jsonschema.validate(yaml.safe_load(CLEAN.replace("deals", "deels")), schema)
+
+
+def test_none_undoes_what_would_be_inherited(tmp_path):
+    text = "games: [hex, {game: streak, openings: none}]\nopenings: {random: 4}\n"
+    text += "engine_defaults: {memory: 1GB}\nengines: [mcts, {builtin: random, memory: none}]"
+    plan = plan_of(tmp_path, text)
+    assert [planned.event.random_opening for planned in plan.events.values()] == [4, 0]
+    assert [spec.memory for spec in plan.engines.values()] == [2**30, None]

@@ -197,3 +197,47 @@ def test_the_log_is_bounded(desk, monkeypatch):
     assert sum(path.stat().st_size for path in desk.folder.iterdir()) < 2300
     desk.play("--log", engines=[puppet("a"), puppet("b", "endless-info")], time={"move": 1})
     assert (desk.folder / "results/cup/traffic.log").stat().st_size < 10_000_000
+
+
+def test_a_suspended_start_up_check_leaves_no_half_greeted_engine(desk):
+    sleepy = puppet("a", "slow-start", "seconds=1", "log=a", options={"depth": 9})
+    process = desk.start(
+        "run",
+        desk.write(
+            engines=[sleepy, puppet("b")], game="streak", players=3, options={"board": "hex:2"}
+        ),
+    )
+    wait_until(lambda: desk.logs("a"))
+    os.killpg(process.pid, signal.SIGSTOP)
+    time.sleep(1)
+    os.killpg(process.pid, signal.SIGCONT)
+    assert process.wait(60) == 0
+    played = [log for log in desk.logs("a") if any(line.startswith("go") for line in log)]
+    assert played
+    assert all("setoption name Depth value 9" in log for log in played)
+
+
+def test_a_program_that_changes_during_a_run_is_noted_with_its_ratings(desk):
+    (desk.folder / "weights.bin").write_text("1")
+    process = desk.start("run", desk.write(engines=entrants(2, "w=weights.bin"), deals=10**6))
+    wait_until(desk.stored)
+    (desk.folder / "weights.bin").write_text("2")
+    process.terminate()
+    process.wait(60)
+    assert "weights.bin changed during the run" in desk.command("rate", "results/cup").stderr
+
+
+def test_a_finished_run_says_so_even_after_a_move_and_with_its_own_log(desk):
+    home, desk.folder = desk.folder, desk.folder / "before"
+    (desk.folder / "work").mkdir(parents=True)
+    (desk.folder / "work/bot.log").write_text("")
+    (desk.folder / "bot").write_text(
+        f"#!/bin/sh\necho >> $1; exec {' '.join(puppet('')['command'])}"
+    )
+    (desk.folder / "bot").chmod(0o755)
+    first = desk.play(engines=[{"command": "./bot bot.log", "dir": "work"}, "random"])
+    desk.command("run", "cup.yaml", "--fresh")
+    with pytest.raises(ValueError, match="load it again"):
+        first.standings()
+    desk.folder = desk.folder.rename(home / "after")
+    assert "Nothing was played" in desk.command("run", "cup.yaml").stderr

@@ -208,3 +208,19 @@ def test_dry_run_plays_nothing(desk):
     assert "200000000 games" in said
     assert "11574 days" in said  # 20 s a game, on four workers
     assert not (desk.folder / "results").exists()
+
+
+def test_an_sprt_of_deterministic_bots_doubts_its_verdict(desk):
+    engines = [puppet("steady", "pick=first"), puppet("quitter", "resign")]
+    test = desk.play(format="sprt", deals=None, sprt={"elo1": 50}, engines=engines).sprt()
+    assert "Do not trust this" in desk.last.stdout
+    assert test.repeated == pytest.approx(1 - 1 / sum(test.counts))
+    assert test.elo_low < 0
+
+
+def test_one_seed_under_other_options_is_another_deal(desk):
+    runs = [
+        desk.play(name=f"s{n}", options={"size": n}, seed=1, engines=entrants(2)) for n in (3, 4)
+    ]
+    assert set(runs[0].games.deal).isdisjoint(runs[1].games.deal)
+    assert "label bridge hides 2" in desk.command("rate", "results/s3", "results/s4").stderr

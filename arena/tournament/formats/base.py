@@ -70,6 +70,11 @@ class Format:
         counts = [self.games(label) for label in self.terms.sides]
         return None if None in counts else sum(count or 0 for count in counts)
 
+    def table_size(self, label: str) -> int:
+        """How many engines meet, when a format lets as many as it can."""
+        sides = self.terms.sides[label]
+        return len(self.entrants) if sides == 1 else min(sides, len(self.entrants))
+
     def games_at_table(self, label: str, engines: int) -> int:
         sides = self.terms.sides[label]
         return len(self.deals) * (engines if sides == 1 else sides if self.terms.rotate else 1)

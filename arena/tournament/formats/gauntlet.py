@@ -10,20 +10,16 @@ from arena.tournament.formats.base import EVERYONE, Format, History, Stage, Tabl
 class Gauntlet(Format):
     takes_latecomers = True
 
-    def _opponents(self, label: str) -> int:
-        sides = self.terms.sides[label]
-        return (len(self.entrants) if sides == 1 else min(sides, len(self.entrants))) - 1
-
     def tables(self, label: str) -> Iterable[Table]:
         if self.terms.sides[label] == 1:
             return [EVERYONE]
         first, *rest = self.entrants
-        return ((first, *others) for others in combinations(rest, self._opponents(label)))
+        return ((first, *others) for others in combinations(rest, self.table_size(label) - 1))
 
     def stages(self, history: History) -> Iterator[Stage]:
         yield Stage(1, self.tables, self.deals)
 
     def games(self, label: str) -> int:
-        opponents = self._opponents(label)
+        opponents = self.table_size(label) - 1
         tables = math.comb(len(self.entrants) - 1, opponents)
         return tables * self.games_at_table(label, opponents + 1)

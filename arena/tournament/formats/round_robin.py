@@ -18,20 +18,16 @@ class RoundRobin(Format):
         self.takes_latecomers = terms.tables is None
         self._samples: dict[int, list[Table]] = {}
         for label in terms.sides:
-            needed = math.ceil(len(self.entrants) / self._size(label))
+            needed = math.ceil(len(self.entrants) / self.table_size(label))
             if self._count(label) < needed:
                 raise InputError(f"'tables' must be at least {needed}, for every engine to play")
 
-    def _size(self, label: str) -> int:
-        sides = self.terms.sides[label]
-        return len(self.entrants) if sides == 1 else min(sides, len(self.entrants))
-
     def _count(self, label: str) -> int:
-        possible = math.comb(len(self.entrants), self._size(label))
+        possible = math.comb(len(self.entrants), self.table_size(label))
         return min(possible, self.terms.tables or possible)
 
     def tables(self, label: str) -> Iterable[Table]:
-        size, count = self._size(label), self._count(label)
+        size, count = self.table_size(label), self._count(label)
         if self.terms.sides[label] == 1:
             return [EVERYONE]
         if count == math.comb(len(self.entrants), size):
@@ -44,7 +40,7 @@ class RoundRobin(Format):
         yield Stage(1, self.tables, self.deals)
 
     def games(self, label: str) -> int:
-        return self._count(label) * self.games_at_table(label, self._size(label))
+        return self._count(label) * self.games_at_table(label, self.table_size(label))
 
 
 def balanced_sample(entrants: list[str], size: int, count: int, seed: str) -> list[Table]:
