@@ -16,7 +16,8 @@ HOT = [
     "arena/games/**/*.py",
     "arena/bots/search.py",
     "arena/protocol/narrator.py",
-    *(f"arena/referee/{name}.py" for name in ("gtp", "hai", "player", "process", "table")),
+    "arena/protocol/spelling.py",
+    *(f"arena/referee/{name}.py" for name in ("clock", "gtp", "hai", "player", "process", "table")),
 ]
 # These gain nothing from compiling, and would only make the install slower.
 COLD = {"__init__.py", "drawing.py", "picture.py", "registry.py"}

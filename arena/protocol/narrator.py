@@ -1,8 +1,12 @@
 """The lines that tell each seat about a game. Every fact that reaches a bot passes through here."""
 
 import json
+from collections.abc import Collection
 from typing import Final
 
+from librt.strings import BytesWriter
+
+from arena.protocol.spelling import Spelling
 from arena.rules.game import Game, State
 from arena.rules.outcome import Outcome
 
@@ -26,6 +30,7 @@ class Introduction:
         words = [(name, option_word(value)) for name, value in game.options.items()]
         pairs = "".join([f" {name} {word}" for name, word in words if word])
         self.end = f"{pairs}\nrules {compact(game.rules())}\n"
+        self.spelling = Spelling(game)  # shared by the narrators of all those deals
 
     def lines(self, seat: int, seed: int) -> str:
         return f"{self.start}{seat} seed {seed}{self.end}"
@@ -34,11 +39,12 @@ class Introduction:
 class Narrator:
     """Tells one seat what it wants to know, and may know."""
 
-    def __init__(self, seat: int, moves: bool = True, view: bool = True, legal: bool = True):
+    def __init__(self, intro: Introduction, seat: int, wants: Collection[str]) -> None:
+        self.spelling = intro.spelling
         self.seat = seat
-        self.wants_moves = moves
-        self.wants_view = view
-        self.wants_legal = legal
+        self.wants_moves = "moves" in wants
+        self.wants_view = "view" in wants
+        self.wants_legal = "legal" in wants
         self.owed = ""
 
     def witness(self, state: State, move: int) -> None:
@@ -49,15 +55,17 @@ class Narrator:
             if text is not None:
                 self.owed += f"played {mover} {text}\n"
 
-    def turn(self, state: State, legal: list[int]) -> str:
+    def write_turn(self, out: BytesWriter, state: State, legal: list[int]) -> None:
         """All that comes before a `go`."""
-        lines, self.owed = self.owed, ""
+        if self.owed:
+            out.write(self.owed.encode())
+            self.owed = ""
         if self.wants_view:
-            lines += f"view {compact(state.view(self.seat))}\n"
+            out.write(f"view {compact(state.view(self.seat))}\n".encode())
         if self.wants_legal:
-            game = state.game
-            lines += f"legal {' '.join([game.text(move) for move in legal])}\n"
-        return lines
+            out.write(b"legal")
+            self.spelling.write(out, legal)
+            out.write(b"\n")
 
     def ending(self, outcome: Outcome) -> str:
         lines, self.owed = self.owed, ""

@@ -1,68 +1,8 @@
-"""Time controls, and one seat's clock."""
+"""One seat's clock."""
 
-import re
-from collections.abc import Mapping
-from typing import NamedTuple
+from librt.strings import BytesWriter
 
-from arena.errors import InputError, nearest
-from arena.rules.options import read_seconds, read_whole
-
-_FORMS = "such as 10+0.1, 1:30+1, {move: 0.1} or {nodes: 1000}"
-
-
-class TimeControl(NamedTuple):
-    """Seconds for the game and per move made, or seconds and nodes per move. 0 is no limit."""
-
-    base: float = 0.0
-    increment: float = 0.0
-    move: float = 0.0
-    nodes: int = 0
-
-    def __str__(self) -> str:
-        if self.base:
-            return f"{self.base:.12g}+{self.increment:.12g}"
-        limits = [f"move={self.move:.12g}"] if self.move else []
-        return " ".join(limits + ([f"nodes={self.nodes}"] if self.nodes else []))
-
-
-def parse_time_control(value: object) -> TimeControl:
-    """
-    >>> parse_time_control("1:30+100ms")
-    TimeControl(base=90.0, increment=0.1, move=0.0, nodes=0)
-    """
-    if isinstance(value, TimeControl):
-        return value
-    if isinstance(value, Mapping):
-        return _per_move(value)
-    text = str(value).strip().lower()
-    if re.fullmatch(r"([a-z]+=[^\s,=]+[ ,]*)+", text[:100]):
-        return _per_move(dict(re.findall(r"([a-z]+)=([^\s,]+)", text)))
-    first, *rest = re.split(r"(?<![0-9.]e)\+", text, maxsplit=1)
-    base, increment = read_seconds(first), read_seconds(rest[0]) if rest else 0.0
-    if base is None or increment is None:
-        raise InputError(f"{value!r:.60} is not a time control, {_FORMS}")
-    if base < 0.001:
-        raise InputError(f"{value!r:.60} starts the clock with less than a millisecond")
-    return TimeControl(base, increment)
-
-
-def _per_move(given: Mapping[object, object]) -> TimeControl:
-    move, nodes = 0.0, 0
-    for typed, value in given.items():
-        key = str(typed).strip().lower()
-        if key in ("move", "movetime"):
-            move = read_seconds(value) or 0.0
-            if move < 0.001:
-                raise InputError(f"'move' must be a time of 1ms or more, not {value!r:.60}")
-        elif key == "nodes":
-            nodes = read_whole(value) or 0
-            if not 0 < nodes < 2**62:
-                raise InputError(f"'nodes' must be a whole number above 0, not {value!r:.60}")
-        else:
-            raise InputError(f"unknown key {typed!r:.60}{nearest(key, ['move', 'nodes'])}")
-    if not given:
-        raise InputError(f"a time control is needed, {_FORMS}")
-    return TimeControl(move=move, nodes=nodes)
+from arena.referee.time_control import TimeControl
 
 
 class Clock:
@@ -72,17 +12,22 @@ class Clock:
         self.increment: float = control.increment
         self.timed: bool = self.left > 0
         if self.runs_down:
-            self._fixed = f" inc {round(control.increment * 1000)}"
+            fixed = f" inc {round(control.increment * 1000)}"
         else:
-            self._fixed = f" movetime {round(control.move * 1000)}" if control.move else ""
-            self._fixed += f" nodes {control.nodes}" if control.nodes else ""
+            fixed = f" movetime {round(control.move * 1000)}" if control.move else ""
+            fixed += f" nodes {control.nodes}" if control.nodes else ""
+        self._fixed = fixed.encode()
 
-    def go(self, timer: float) -> str:
+    def write_go(self, out: BytesWriter, timer: float) -> None:
         """The `go` line. `timer` is what is left of the game's own, or negative."""
-        line = f"go time {int(self.left * 1000)}" if self.runs_down else "go"
+        out.write(b"go")
+        if self.runs_down:
+            out.write(b" time ")
+            out.write(str(int(self.left * 1000)).encode())
+        out.write(self._fixed)
         if timer >= 0:
-            return f"{line}{self._fixed} timer {int(timer * 1000)}\n"
-        return f"{line}{self._fixed}\n"
+            out.write(f" timer {int(timer * 1000)}".encode())
+        out.write(b"\n")
 
     def charge(self, seconds: float) -> None:
         if self.runs_down:

@@ -11,10 +11,11 @@ from arena.games.registry import canonical_id, find_spec, game_ids
 from arena.protocol.narrator import Introduction
 from arena.referee.adjudication import adjudicate
 from arena.referee.bench import Bench
-from arena.referee.clock import Clock, TimeControl
+from arena.referee.clock import Clock
 from arena.referee.faults import EngineError, SuspendedError
 from arena.referee.hai import HaiPlayer
 from arena.referee.jobs import EngineSpec, Setup, Timeouts
+from arena.referee.time_control import TimeControl
 from arena.rules.chance import Rng
 from arena.rules.game import State
 
@@ -176,6 +177,6 @@ class Examination:
         self._move(player, self._begin(player, game_id, 0, clock), clock)
 
     def _quit(self, player: HaiPlayer) -> None:
-        player.process.ask("quit\n")
+        player.process.ask(b"quit\n")
         if not player.process.await_exit(_QUIT_S):
             raise EngineError("stall", f"it was still running {_QUIT_S:g} s after 'quit'")

@@ -35,7 +35,7 @@ class GtpPlayer(Player):
                 text += line + "\n"
 
     def attempt(self, command: str, limit: float) -> str:
-        self.process.ask(command + "\n")
+        self.process.ask(f"{command}\n".encode())
         text = self.reply(limit)
         if text is None:
             raise self.process.silence("stall", f"answer to '{command}'", limit)
@@ -93,7 +93,7 @@ class GtpPlayer(Player):
             if self.attempt(command + self.stones_left, limit)[0] == "?" and self.stones_left:
                 self.stones_left = ""
                 self.attempt(command, limit)
-        self.process.ask(f"genmove {colour}\n")
+        self.process.ask(f"genmove {colour}\n".encode())
 
     def answer(self, limit: float) -> str | None:
         text = self.reply(limit)

@@ -2,6 +2,8 @@
 
 from typing import Final
 
+from librt.strings import BytesWriter
+
 from arena.errors import InputError
 from arena.games.registry import canonical_id
 from arena.protocol.handshake import PROTOCOL_VERSION, Handshake
@@ -21,11 +23,11 @@ class HaiPlayer(Player):
     def __init__(self, spec: EngineSpec, process: Process, timeouts: Timeouts) -> None:
         super().__init__(spec, process, timeouts)
         self.handshake = Handshake()
-        self.narrator = Narrator(0)
+        self.narrator: Narrator  # from `begin` on
 
     def greet(self) -> None:
         process, limit = self.process, self.timeouts.start
-        process.ask(f"hai {PROTOCOL_VERSION}\n")
+        process.ask(f"hai {PROTOCOL_VERSION}\n".encode())
         while True:
             line = process.next_line(limit)
             if line is None:
@@ -45,14 +47,13 @@ class HaiPlayer(Player):
         return not games or game_id in [canonical_id(name) for name in games]
 
     def begin(self, game: Game, intro: Introduction, seat: int, seed: int, clock: Clock) -> None:
-        wants = self.handshake.wants
-        self.narrator = Narrator(seat, "moves" in wants, "view" in wants, "legal" in wants)
+        self.narrator = Narrator(intro, seat, self.handshake.wants)
         self.synchronise(intro.lines(seat, seed))
 
     def synchronise(self, lines: str) -> None:
         """Send some lines, and wait until the engine has read them."""
         limit = self.timeouts.ready
-        self.process.ask(f"{lines}isready\n")
+        self.process.ask(f"{lines}isready\n".encode())
         while True:
             line = self.process.next_line(limit)
             if line is None:
@@ -65,13 +66,18 @@ class HaiPlayer(Player):
 
     def prompt(self, state: State, legal: list[int], clock: Clock, timer: float) -> None:
         self.info = ""
-        self.process.ask(self.narrator.turn(state, legal) + clock.go(timer))
+        out = BytesWriter()
+        self.narrator.write_turn(out, state, legal)
+        clock.write_go(out, timer)
+        self.process.ask(out.getvalue())
 
     def answer(self, limit: float) -> str | None:
         while True:
             line = self.process.next_line(limit)
             if line is None:
                 return None
+            if line.startswith("bestmove ") and line[9:].isalnum():  # nearly always, and quick
+                return line[9:]
             words = line.split(None, 2)
             word = words[0].lower() if words else ""
             if word == "bestmove":

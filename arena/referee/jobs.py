@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from arena.referee.clock import TimeControl
+from arena.referee.time_control import TimeControl
 
 FORFEITS = ("time", "illegal", "crash", "stall", "memory", "resign")
 SOURCES = {"e": "engine", "o": "opening", "s": "standin", "t": "timer"}

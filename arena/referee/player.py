@@ -51,5 +51,5 @@ class Player:
         """Tell how the game ended."""
 
     def farewell(self) -> None:
-        self.process.ask("quit\n")
+        self.process.ask(b"quit\n")
         self.process.close_stdin()

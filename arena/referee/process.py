@@ -11,6 +11,7 @@ import select
 import signal
 import subprocess
 from collections import deque
+from os import read, sched_yield, write
 from time import monotonic
 from typing import Final
 
@@ -23,6 +24,7 @@ _CHUNK: Final = 65_536
 _SLICE_S: Final = 0.025
 _LATE_S: Final = 0.005  # waking later than this is the machine's doing, and costs no engine time
 _SUSPENDED_S: Final = 0.5
+_QUICK_S: Final = 50e-6  # for an answer this quick, sleeping and waking cost more than waiting
 _ENGINES_OWN: Final = (errno.ENOENT, errno.EACCES, errno.ENOEXEC, errno.ENOTDIR, errno.E2BIG)
 # The guard leads the engine's process group. Its pipe closes when the referee dies.
 _GUARD: Final = 'read pid; read never; kill -s KILL -- ${pid:+"-$pid" "$pid"} 0'
@@ -33,6 +35,7 @@ class Switchboard:
 
     def __init__(self, logging: bool) -> None:
         self.poller = select.poll()
+        self.poll = self.poller.poll
         self.owners: dict[int, Process] = {}
         self.now: float = monotonic()
         self.started: float = self.now
@@ -61,7 +64,9 @@ class Switchboard:
         span = min(limit - self.elapsed(), _SLICE_S)
         if span < 1e-6:  # not 0: a credit for lateness can leave a rounding error
             return False
-        events: list[tuple[int, int]] = self.poller.poll(int(span * 1000) + 1)
+        events = self.spin() if awaited.quick else []
+        if not events:
+            events = self.poll(int(span * 1000) + 1)
         before, self.now = self.now, monotonic()
         late = self.now - before - span
         if late > _SUSPENDED_S:
@@ -73,6 +78,14 @@ class Switchboard:
             if process is not None:
                 process.serve(fd, process is awaited)
         return True
+
+    def spin(self) -> list[tuple[int, int]]:
+        """Look out for a quick answer without going to sleep."""
+        while True:
+            events = self.poll(0)
+            if events or monotonic() - self.started > _QUICK_S:
+                return events
+            sched_yield()  # the engine may need this core
 
     def note(self, name: str, mark: str, data: bytes) -> None:
         if self.logged < MAX_GAME_LOG:
@@ -132,10 +145,12 @@ class Process:
         board.watch(self.stdout, self, select.POLLIN)
         board.watch(self.stderr, self, select.POLLIN)
         self.unsent = b""
+        self.clogged = False  # its stdin is being watched for room
         self.partial = b""
         self.lines: list[str] = []  # the next one last
         self.traffic: deque[tuple[str, bytes]] = deque(maxlen=24)
         self.stderr_tail = b""
+        self.quick = False  # as its last answer was
         self.spoke = False  # since the last question
         self.overlong = False  # the line that is coming in is being dropped
         self.ended = False
@@ -143,9 +158,8 @@ class Process:
         self.memory_limit = 0
         self.memory_used = 0  # set only once it is over the limit
 
-    def ask(self, text: str) -> None:
+    def ask(self, data: bytes) -> None:
         """Start the watch and send. Whatever the engine said unasked is dropped."""
-        data = text.encode()
         self.lines.clear()
         self.spoke = False
         self.board.start_watch()
@@ -164,7 +178,7 @@ class Process:
     def flush(self) -> None:
         data = self.unsent
         try:
-            written = os.write(self.stdin, data) if self.stdin >= 0 else len(data)
+            written = write(self.stdin, data) if self.stdin >= 0 else len(data)
         except BlockingIOError:
             written = 0
         except BrokenPipeError:
@@ -174,13 +188,15 @@ class Process:
             self.board.watch(self.stdin, self, select.POLLOUT)
         else:
             self.unsent = b""
-            self.board.forget(self.stdin)
+            if self.clogged:
+                self.board.forget(self.stdin)
+        self.clogged = written < len(data)
 
     def serve(self, fd: int, awaited: bool) -> None:
         if fd == self.stdin:
             self.flush()
             return
-        data = os.read(fd, _CHUNK)
+        data = read(fd, _CHUNK)
         if not data:
             self.board.forget(fd)
             self.ended = self.ended or fd == self.stdout
@@ -191,15 +207,24 @@ class Process:
         else:
             self.remember("<", data)
             self.spoke = True
-            lines = (self.partial + data if self.partial else data).split(b"\n")
-            self.partial = lines.pop()
-            if lines and (self.overlong or len(lines[0]) > MAX_LINE):
-                self.overlong = False
-                del lines[0]
-            if len(self.partial) > MAX_LINE:
-                self.partial, self.overlong = b"", True
-            if awaited and not self.unsent:  # an answer cannot come before its question
-                self.lines = [line.decode("utf-8", "replace") for line in reversed(lines)]
+            self.quick = self.board.elapsed() < _QUICK_S
+            # An answer cannot come before its question.
+            self.take_output(data, awaited and not self.unsent)
+
+    def take_output(self, data: bytes, wanted: bool) -> None:
+        if not (self.partial or self.overlong) and data.find(b"\n") == len(data) - 1:
+            if wanted:  # one whole line, as nearly always
+                self.lines = [data.decode("utf-8", "replace")]
+            return
+        lines = (self.partial + data).split(b"\n")
+        self.partial = lines.pop()
+        if lines and (self.overlong or len(lines[0]) > MAX_LINE):
+            self.overlong = False
+            del lines[0]
+        if len(self.partial) > MAX_LINE:
+            self.partial, self.overlong = b"", True
+        if wanted:
+            self.lines = [line.decode("utf-8", "replace") for line in reversed(lines)]
 
     def next_line(self, limit: float) -> str | None:
         """The next line, or None once `limit` seconds have passed since `ask`."""

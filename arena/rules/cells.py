@@ -61,7 +61,13 @@ class Pool:
     def members(self) -> list[int]:
         """In rising order."""
         places, count = self.places, self.count
-        return [item for item in range(len(places)) if places[item] < count]
+        members = [0] * count  # filling a list is quicker than growing one
+        found: i64 = 0
+        for item in range(len(places)):
+            if places[item] < count:
+                members[found] = item
+                found += 1
+        return members
 
     def copy(self) -> "Pool":
         return Pool(self.items[:], self.places[:], self.count)

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from arena.bots.builtin import BUILT_IN
 from arena.errors import InputError, nearest
 from arena.ratings.sequential import MODELS, bounds
-from arena.referee.clock import TimeControl
+from arena.referee.time_control import TimeControl
 from arena.rules.options import is_none
 from arena.tournament.document import Document, plain_key
 from arena.tournament.formats import FORMATS

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, PlainValidator, WithJsonSchema
 
 from arena.errors import InputError, nearest
-from arena.referee.clock import TimeControl, parse_time_control
+from arena.referee.time_control import TimeControl, parse_time_control
 from arena.rules.options import read_flag, read_seconds, read_whole
 
 MAX_NAME = 100

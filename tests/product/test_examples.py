@@ -73,7 +73,13 @@ def test_the_examples_of_a_page(desk, page):
 
 @pytest.mark.parametrize(
     "module",
-    ["games.registry", "protocol.info", "ratings.frame", "ratings.sequential", "referee.clock"],
+    [
+        "games.registry",
+        "protocol.info",
+        "ratings.frame",
+        "ratings.sequential",
+        "referee.time_control",
+    ],
 )
 def test_docstring_examples(module):
     outcome = doctest.testmod(importlib.import_module(f"arena.{module}"))

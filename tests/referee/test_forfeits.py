@@ -6,7 +6,7 @@ import pytest
 from harness import puppet
 from refereeing import one_game, refereeing
 
-from arena.referee.clock import TimeControl
+from arena.referee.time_control import TimeControl
 from arena.results.replay import unpack
 
 GOOD = puppet("good")

@@ -3,9 +3,9 @@
 import contextlib
 
 import arena
-from arena.referee.clock import parse_time_control
 from arena.referee.jobs import EngineSpec, Event, Job, Record, Setup, Slot, Timeouts, Void
 from arena.referee.referee import Referee
+from arena.referee.time_control import parse_time_control
 
 
 @contextlib.contextmanager

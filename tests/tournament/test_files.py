@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from arena.errors import InputError
-from arena.referee.clock import TimeControl
+from arena.referee.time_control import TimeControl
 from arena.tournament.config import Engine, Tournament, json_schema
 from arena.tournament.document import parse
 from arena.tournament.plan import load_plan, make_plan
