@@ -87,10 +87,14 @@ class Bench:
         engines = [w for n in "ab" for w in ("-engine", "cmd=./instant_uci", f"name={n}")]
         command = [self.options.fastchess, *engines, "-each", "tc=10+0.1", "-concurrency", "1"]
         command += ["-pgnout", "file=games.pgn", "-repeat", "-maxmoves", "50", "-rounds"]
-        few, many = (
-            timed([*command, str(rounds)], self.rig.folder).seconds for rounds in (10, 210)
-        )
         pgn = self.rig.folder / "games.pgn"
+
+        def until_last_game(rounds: int) -> float:
+            started = time.time()
+            timed([*command, str(rounds)], self.rig.folder)
+            return pgn.stat().st_mtime - started  # it exits only at a whole second after that
+
+        few, many = until_last_game(10), until_last_game(210)
         if pgn.read_text().count('[PlyCount "100"]') != 440:
             sys.exit("fastchess did not play the instant engine's games to their end")
         pgn.unlink()
@@ -236,7 +240,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all by default")
     parser.add_argument("--fastchess", type=os.path.abspath, help="the path of its program")
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=5)
     options = parser.parse_args()
     if not is_compiled() or set(options.parts) - set(PARTS):
         parser.error(f"this needs a compiled install, and parts among: {', '.join(PARTS)}")

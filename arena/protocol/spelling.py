@@ -2,39 +2,27 @@
 
 from typing import Final
 
-from librt.strings import BytesWriter, write_i64_le
-from librt.vecs import vec
-from mypy_extensions import i64
+from librt.strings import BytesWriter
 
-from arena.rules.game import Game
+from arena.rules.game import NO_MOVE, Game
 
-_TABLE_SIZE: Final = 4096
-_MAX_PACKED: Final = 7  # bytes; the eighth holds their number
-_MAX_WORDS: Final = 200_000
+_SLOTS: Final = 8_209  # a prime; few enough to stay in the processor's cache
 
 
 class Spelling:
+    """Remembers the latest move of each remainder, since one turn's moves are much the last's."""
+
     def __init__(self, game: Game) -> None:
         self.game = game
-        self.packed = vec[i64]([0] * _TABLE_SIZE)  # the short words of the low moves, once known
-        self.words: dict[int, bytes] = {}
+        self.moves: list[int] = [NO_MOVE] * _SLOTS
+        self.words: list[bytes] = [b""] * _SLOTS
 
     def write(self, out: BytesWriter, moves: list[int]) -> None:
         """Each move, with a blank before it."""
-        table = self.packed
+        known, words = self.moves, self.words
         for move in moves:
-            if 0 <= move < _TABLE_SIZE and table[move]:
-                packed = table[move]
-                end = len(out) + (packed >> 8 * _MAX_PACKED)
-                write_i64_le(out, packed)
-                out.truncate(end)
-            else:
-                out.write(self.words.get(move) or self.learn(move))
-
-    def learn(self, move: int) -> bytes:
-        word = f" {self.game.text(move)}".encode()
-        if 0 <= move < _TABLE_SIZE and len(word) <= _MAX_PACKED:
-            self.packed[move] = int.from_bytes(word, "little") | len(word) << 8 * _MAX_PACKED
-        elif len(self.words) < _MAX_WORDS:
-            self.words[move] = word
-        return word
+            slot = move % _SLOTS
+            if known[slot] != move:
+                known[slot] = move
+                words[slot] = (" " + self.game.write_move(move)).encode()
+            out.write(words[slot])
