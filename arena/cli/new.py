@@ -50,6 +50,7 @@ def new(
     for path in files:
         shutil.copyfile(path, folder / path.name)
     build = re.findall("(?m)^# Build: (.*)", (folder / "tournament.yaml").read_text())
-    steps = [f"cd {shlex.quote(str(folder))}", *build, "arena run tournament.yaml --fresh"]
+    enter = [] if folder == Path() else [f"cd {shlex.quote(str(folder))}"]
+    steps = [*enter, *build, "arena run tournament.yaml --fresh"]
     names = " and ".join(path.name for path in files)
     say([f"Wrote {names}. To play it:", *(f"  {step}" for step in steps)])

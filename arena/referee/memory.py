@@ -7,21 +7,34 @@ runs in a thread, so that no clock waits for it.
 import contextlib
 import threading
 import time
+from pathlib import Path
 
 import psutil
 
 from arena.referee.process import Process, Switchboard
 
 INTERVAL_S = 0.05
+_LISTS_CHILDREN = Path("/proc/thread-self/children").exists()
+
+
+def family(pid: int) -> list[int]:
+    """A process and its descendants."""
+    if not _LISTS_CHILDREN:  # psutil scans the whole machine, which is far slower
+        with contextlib.suppress(psutil.Error):
+            return [pid, *(child.pid for child in psutil.Process(pid).children(recursive=True))]
+    members = [pid]
+    for member in members:
+        with contextlib.suppress(OSError):
+            for thread in Path(f"/proc/{member}/task").iterdir():
+                members += map(int, (thread / "children").read_bytes().split())
+    return members
 
 
 def resident_bytes(pid: int) -> int:
     total = 0
-    with contextlib.suppress(psutil.Error):
-        root = psutil.Process(pid)
-        for member in [root, *root.children(recursive=True)]:
-            with contextlib.suppress(psutil.Error):
-                total += member.memory_info().rss
+    for member in set(family(pid)):
+        with contextlib.suppress(psutil.Error):
+            total += psutil.Process(member).memory_info().rss
     return total
 
 

@@ -69,9 +69,10 @@ def test_a_bot_that_stops_reading_loses_on_time(tmp_path):
     assert [forfeit.kind for forfeit in record.forfeits] == ["time"]
 
 
-def test_over_its_memory_limit(tmp_path):
-    modest = puppet("modest", memory=100 * 2**20)
-    record = one_game(tmp_path, modest, puppet("hog", "hog", memory=100 * 2**20))
+@pytest.mark.parametrize("wrapper", [[], ["sh", "-c", '"$@"; true', "sh"]], ids=["itself", "child"])
+def test_over_its_memory_limit(tmp_path, wrapper):
+    modest, hog = puppet("modest", memory=100 * 2**20), puppet("hog", "hog", memory=100 * 2**20)
+    record = one_game(tmp_path, modest, {**hog, "command": wrapper + hog["command"]})
     assert [(forfeit.seat, forfeit.kind) for forfeit in record.forfeits] == [(1, "memory")]
 
 
