@@ -1,12 +1,10 @@
 """What the benchmarks share: a scratch folder, the instant bots, and timed runs of the command."""
 
 import json
-import os
 import shutil
 import statistics
 import subprocess
 import sys
-import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,6 +13,13 @@ import arena
 
 HERE = Path(__file__).resolve().parent
 ARENA = [sys.executable, "-P", "-m", "arena"]
+# A child's peak memory starts from its parent's, so a small process stands in between.
+_MEASURE = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=sys.stderr, check=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 class Cost(NamedTuple):
@@ -23,16 +28,13 @@ class Cost(NamedTuple):
 
 
 def timed(command: list[str], folder: Path) -> Cost:
-    with (folder / "output.txt").open("w+") as output:
-        started = time.perf_counter()
-        process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=output)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if status:
-            output.seek(0)
-            sys.exit(f"{command} failed:\n{output.read()}")
-    return Cost(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+    done = subprocess.run(
+        [sys.executable, "-S", "-c", _MEASURE, *command], cwd=folder, capture_output=True, text=True
+    )
+    if done.returncode:
+        sys.exit(f"{command} failed:\n{done.stderr}")
+    seconds, peak = map(float, done.stdout.split())
+    return Cost(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10))
 
 
 def medians(repeats: int, *measures: Callable[[], float]) -> list[float]:
