@@ -4,9 +4,11 @@ BIN := $(VENV)/bin
 SOURCES := pyproject.toml setup.py $(shell find arena engines -type f ! -name '*.pyc')
 PYTEST := $(BIN)/pytest -n auto $(ARGS)
 
-.PHONY: demo test lint bench install
+.PHONY: demo test lint bench install tools
 
 install: $(VENV)/installed
+
+tools: $(VENV)/extra-test $(VENV)/extra-lint
 
 demo: $(VENV)/installed
 	$(BIN)/arena run tournaments/demo.yaml --fresh
@@ -18,10 +20,10 @@ test: $(VENV)/installed $(VENV)/extra-test
 	PYTHONPATH="$(CURDIR)" $(BIN)/arena --version
 	PYTHONPATH="$(CURDIR)" $(PYTEST) -m "not once"
 
-lint: $(VENV)/installed $(VENV)/extra-test $(VENV)/extra-lint
+lint: tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy --strict
+	$(BIN)/mypy --strict --cache-dir $(VENV)/mypy-cache
 	$(BIN)/lint-imports
 
 bench: $(VENV)/installed $(VENV)/extra-test
@@ -36,8 +38,8 @@ $(VENV)/installed: $(SOURCES) | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check .
 	@touch $@
 
-# Only an extra's own packages, since installing `.[extra]` would compile everything again.
+# Only the packages that an extra needs, since installing `.[extra]` would compile everything again.
 $(VENV)/extra-%: pyproject.toml | $(BIN)/python
-	$(BIN)/python -c 'import tomllib; print(*tomllib.load(open("$<", "rb"))["project"]["optional-dependencies"]["$*"], sep="\n")' > $@.txt
+	$(BIN)/python -c 'import tomllib; project = tomllib.load(open("$<", "rb"))["project"]; print(*project["dependencies"], *project["optional-dependencies"]["$*"], sep="\n")' > $@.txt
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r $@.txt
 	@touch $@

@@ -119,6 +119,7 @@ def test_pgn_and_sgf(cup):
     )
 
 
+@pytest.mark.once
 def test_the_worked_analysis(desk):
     desk.play(engines=["mcts", "random"], deals=3)
     subprocess.run(
@@ -127,6 +128,7 @@ def test_the_worked_analysis(desk):
     assert (desk.folder / "results/cup/analysis.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.once
 def test_pooled_runs_and_a_name_that_hides_two_programs(desk):
     desk.play(name="one", engines=[puppet("a"), puppet("b")], deals=2)
     desk.play(name="two", engines=[{"name": "a", "builtin": "random"}, puppet("b")], deals=3)
@@ -136,6 +138,7 @@ def test_pooled_runs_and_a_name_that_hides_two_programs(desk):
     assert "name b" not in done.stderr
 
 
+@pytest.mark.once
 def test_hostile_names_stay_text(desk):
     file = desk.write(name="cup", engines=[puppet(name) for name in HOSTILE])
     with (desk.folder / file).open("a") as text:

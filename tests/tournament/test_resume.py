@@ -10,6 +10,8 @@ import psutil
 import pytest
 from harness import ROOT, alive, game_list, puppet, wait_until
 
+pytestmark = pytest.mark.once
+
 
 def entrants(count=2, *words):
     return [puppet(f"p{n}", *words) for n in range(count)]

@@ -137,6 +137,7 @@ def test_deterministic_bots_get_a_warning_and_no_narrow_interval(desk):
     assert (often.high - often.low).min() >= (once.high - once.low).max() - 1e-6
 
 
+@pytest.mark.once
 def test_a_gauntlet_and_a_sample_of_tables(desk):
     run = desk.play(name="g", **STREAK, players=3, format="gauntlet", engines=entrants(4))
     assert run.seats.engine.value_counts().to_dict() == {"p0": 9, "p1": 6, "p2": 6, "p3": 6}
@@ -144,6 +145,7 @@ def test_a_gauntlet_and_a_sample_of_tables(desk):
     assert set(run.seats.engine.value_counts()) == {6}
 
 
+@pytest.mark.once
 def test_swiss_of_17_in_7_rounds(desk):
     run = desk.play(format="swiss", rounds=7, engines=entrants(17))
     tables = run.seats.groupby("deal").engine.apply(frozenset)
@@ -161,11 +163,13 @@ def test_swiss_of_17_in_7_rounds(desk):
     assert [row["engine"] for row in printed] == list(standings.index)
 
 
+@pytest.mark.once
 def test_swiss_for_tables_of_four(desk):
     run = desk.play(**STREAK, players=4, format="swiss", rounds=3, engines=entrants(9))
     assert (len(run.games), run.standings().byes.sum()) == (3 * 2 * 4, 3)
 
 
+@pytest.mark.once
 def test_knockout_seeds_byes_and_tied_matches(desk):
     # A resigner loses as seat 1 too; two of them split every deal.
     engines = [puppet(name, "resign") for name in ("top", "second", "third", "fourth")]

@@ -3,7 +3,10 @@
 import resource
 
 import psutil
+import pytest
 from harness import puppet, wait_until
+
+pytestmark = pytest.mark.once
 
 
 def test_all_broken_engines_are_named_before_any_game(desk):
