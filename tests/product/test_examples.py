@@ -21,7 +21,7 @@ PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/**/*.md"), *ROOT.glob("prot
 
 def play_briefly(desk, text):
     """A tournament as written, but with one deal and hardly any thinking."""
-    keys = {**yaml.safe_load(text), "deals": 1, "time": {"nodes": 2}, "name": "cup"}
+    keys = {**yaml.safe_load(text), "deals": 1, "time": {"nodes": 2}, "name": "cup", "seed": 1}
     (desk.folder / "cup.yaml").write_text(yaml.safe_dump(keys))
     desk.command("run", "cup.yaml", "--fresh")
     run = desk.load()

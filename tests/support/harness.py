@@ -19,6 +19,7 @@ from arena.results.reader import reading
 ROOT = Path(__file__).parents[2]
 ARENA = [sys.executable, "-P", "-m", "arena"]
 SMALL = {"game": "bridge", "options": {"size": 3}, "deals": 1, "time": {"nodes": 10}, "workers": 1}
+SEED = "long enough that no bot can guess it"
 
 
 def puppet(name, *words, **keys):
@@ -68,7 +69,8 @@ class Desk:
         self.started = []
 
     def write(self, name="cup", **keys):
-        keys = {key: value for key, value in {**SMALL, **keys}.items() if value is not None}
+        keys = {**SMALL, "seed": SEED, **keys}
+        keys = {key: value for key, value in keys.items() if value is not None}
         lines = [f"{key}: {json.dumps(value)}\n" for key, value in keys.items()]
         (self.folder / f"{name}.yaml").write_text("".join(lines))
         return f"{name}.yaml"

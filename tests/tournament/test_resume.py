@@ -243,3 +243,11 @@ def test_a_finished_run_says_so_even_after_a_move_and_with_its_own_log(desk):
         first.standings()
     desk.folder = desk.folder.rename(home / "after")
     assert "Nothing was played" in desk.command("run", "cup.yaml").stderr
+
+
+def test_a_run_without_a_seed_draws_one_and_keeps_it(desk):
+    keys = {"engines": entrants(2), "seed": None}
+    drawn = desk.play(**keys).manifest["seed"]
+    assert desk.play(name="other", **keys).manifest["seed"] != drawn
+    whole = desk.play(name="whole", deals=2, **{**keys, "seed": drawn})
+    assert game_list(desk.play(deals=2, **keys)) == game_list(whole)

@@ -79,7 +79,9 @@ def test_without_an_opponent_engines_are_compared_deal_by_deal(desk, keys):
     run = desk.play(**{"game": "hexmatch", "options": None, **keys}, engines=engines, deals=3)
     assert (len(run.games), run.games.deal.nunique()) == (9, 3)
     for _, deal in run.sides.groupby("deal"):
-        order = deal.sort_values(["rank", "score"], ascending=[True, False])
+        order = deal.assign(forfeited=deal.forfeit.notna()).sort_values(
+            ["forfeited", "rank", "score"], ascending=[True, True, False]
+        )
         assert order.points.is_monotonic_decreasing
         assert deal.points.sum() == 1.5
     assert run.ratings().engine[2] == "quitter"
