@@ -136,7 +136,7 @@ def test_a_bad_openings_file(tmp_path, lines, message):
 
 def test_the_command_exits_with_2(desk):
     assert "cannot read nothing.yaml" in desk.command("run", "nothing.yaml", code=2).stderr
-    assert "line 6" in desk.refused(engines=[{"builtin": "mtcs"}])
+    assert "line 6" in desk.refused(engines=[{"builtin": "mtcs"}], seed=None)
 
 
 KEYS = st.sampled_from([*Tournament.model_fields, *Engine.model_fields, "file", "random", "<<"])
