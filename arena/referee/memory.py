@@ -22,6 +22,7 @@ def family(pid: int) -> list[int]:
     if not _LISTS_CHILDREN:  # psutil scans the whole machine, which is far slower
         with contextlib.suppress(psutil.Error):
             return [pid, *(child.pid for child in psutil.Process(pid).children(recursive=True))]
+        return []
     members = [pid]
     for member in members:
         with contextlib.suppress(OSError):

@@ -145,7 +145,6 @@ class Process:
         board.watch(self.stdout, self, select.POLLIN)
         board.watch(self.stderr, self, select.POLLIN)
         self.unsent = b""
-        self.clogged = False  # its stdin is being watched for room
         self.partial = b""
         self.lines: list[str] = []  # the next one last
         self.traffic: deque[tuple[str, bytes]] = deque(maxlen=24)
@@ -188,9 +187,7 @@ class Process:
             self.board.watch(self.stdin, self, select.POLLOUT)
         else:
             self.unsent = b""
-            if self.clogged:
-                self.board.forget(self.stdin)
-        self.clogged = written < len(data)
+            self.board.forget(self.stdin)
 
     def serve(self, fd: int, awaited: bool) -> None:
         if fd == self.stdin:
