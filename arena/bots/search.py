@@ -8,13 +8,14 @@ same random numbers, so that luck cancels out of the comparison between them.
 import math
 import time
 from collections.abc import Callable
-from typing import Final
+from typing import Any, Final
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
 from arena.rules.chance import Rng
 from arena.rules.game import Game, State, View
+from arena.rules.strategy import Strategy, strategy_of
 
 MAX_WORLDS: Final = 512
 MAX_TREE_MOVES: Final = 8_000_000  # about 400 MB; beyond it the tree stops growing
@@ -23,11 +24,11 @@ MAX_TREE_MOVES: Final = 8_000_000  # about 400 MB; beyond it the tree stops grow
 def best_by_heuristic(state: State, rng: Rng, seconds: float = 0.0) -> int:
     """The move of the highest `move_value` found in `seconds`; chance picks among equals."""
     deadline = time.monotonic() + seconds
-    moves = state.legal()
+    strategy, moves = strategy_of(state.game), state.legal()
     rng.shuffle(moves)
     best, best_value = moves[0], -math.inf
     for move in moves:
-        value = state.move_value(move)
+        value = strategy.move_value(state, move)
         if value > best_value:
             best, best_value = move, value
         if seconds and time.monotonic() > deadline:
@@ -36,12 +37,14 @@ def best_by_heuristic(state: State, rng: Rng, seconds: float = 0.0) -> int:
 
 
 class Node:
-    def __init__(self, state: State, moves: list[int], rng: Rng) -> None:
-        hints = state.game.hints
+    def __init__(self, strategy: Strategy[Any], state: State, rng: Rng) -> None:
+        hints, moves = strategy.hints, strategy.candidates(state)
         rng.shuffle(moves)
         self.bonus: vec[float] = vec[float]([0.0] * len(moves))
         if hints.width or hints.prior:
-            ranked = [(-state.move_value(move), place) for place, move in enumerate(moves)]
+            ranked = [
+                (-strategy.move_value(state, move), place) for place, move in enumerate(moves)
+            ]
             ranked.sort()
             ranked = ranked[: hints.width or len(moves)]
             moves = [moves[place] for _, place in ranked]
@@ -81,13 +84,13 @@ class Node:
                 best, best_score = edge, score
         return best
 
-    def credit(self, edge: i64, value: float, end: State) -> None:
+    def credit(self, edge: i64, value: float, end: State, strategy: Strategy[Any]) -> None:
         self.total += 1.0
         self.visits[edge] += 1.0
         self.gains[edge] += value
         rave_visits, rave_gains, moves = self.rave_visits, self.rave_gains, self.moves
         for other in range(len(rave_visits)):
-            if other == edge or end.played_by(moves[other]) == self.seat:
+            if other == edge or strategy.played_by(end, moves[other]) == self.seat:
                 rave_visits[other] += 1.0
                 rave_gains[other] += value
 
@@ -102,12 +105,15 @@ class Node:
 
 
 class Search:
-    def __init__(self, game: Game, view: View, rng: Rng) -> None:
+    def __init__(
+        self, game: Game, view: View, rng: Rng, strategy: Strategy[Any] | None = None
+    ) -> None:
         self.game = game
+        self.strategy = strategy or strategy_of(game)
         self.view = view
         self.rng = rng
         self.worlds: list[State] = [game.from_view(view, rng)]
-        self.root = Node(self.worlds[0], self.worlds[0].candidates(), rng)
+        self.root = Node(self.strategy, self.worlds[0], rng)
         self.shared_luck = Rng(0)
         self.luck_base: i64 = rng.word()
         self.simulations: i64 = 0
@@ -133,7 +139,8 @@ class Search:
                 batch += 1
 
     def simulate(self) -> None:
-        hints = self.game.hints
+        strategy = self.strategy
+        hints = strategy.hints
         node = self.root
         edge = node.select(hints.exploration, float(hints.rave))
         state, rng = self.world(int(node.visits[edge]))
@@ -151,12 +158,12 @@ class Search:
             node = child
             edge = node.select(hints.exploration, float(hints.rave))
         if state.outcome is None:
-            state.playout(rng)
+            strategy.playout(state, rng)
         values = vec[float]([-1.0] * self.game.players)
         for step, visited in enumerate(path):
             if values[visited.side] < 0:
-                values[visited.side] = state.value(visited.side)
-            visited.credit(edges[step], values[visited.side], state)
+                values[visited.side] = strategy.value(state, visited.side)
+            visited.credit(edges[step], values[visited.side], state, strategy)
         self.simulations += 1
         self.depth = max(self.depth, len(path))
 
@@ -183,7 +190,7 @@ class Search:
             node.children[key] = None  # most sampled hands never come again: wait for a second
             self.tree_moves += 2
             return None
-        child = Node(state, state.candidates(), self.rng)
+        child = Node(self.strategy, state, self.rng)
         node.children[key] = child
         self.tree_moves += len(child.moves) + 20
         return child

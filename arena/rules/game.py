@@ -2,21 +2,21 @@
 
 A `Game` is a rule set with its options and player count fixed; a `State` is one position of it.
 Moves are integers inside and text only at the edge. A move's number and its text determine each
-other for a given `Game`, whatever the position.
+other for a given `Game`, whatever the position. How to play well is a `Strategy`'s job, and how a
+position looks is a `Drawing`'s.
 """
 
-import math
-from typing import TYPE_CHECKING, Any, Final
+from typing import Any, Final
 
 from mypy_extensions import i64, mypyc_attr
 
 from arena.errors import IllegalMoveError, MalformedMoveError
 from arena.rules.chance import Rng
+from arena.rules.hints import SearchHints as SearchHints
+from arena.rules.hooks import Hooks
+from arena.rules.hooks import squash as squash
 from arena.rules.options import Options
-from arena.rules.outcome import Outcome, side_points
-
-if TYPE_CHECKING:
-    from arena.rules.picture import Picture
+from arena.rules.outcome import Outcome
 
 View = dict[str, Any]
 
@@ -24,30 +24,6 @@ TIMEOUT: Final = -1  # the move that the referee plays when a game's own timer r
 NO_MOVE: Final = -2
 NO_TIMER: Final = -1
 _MAX_CACHED_TEXTS: Final = 200_000
-
-
-class SearchHints:
-    """How the game-independent search should spend its simulations on one game."""
-
-    def __init__(
-        self,
-        exploration: float = 0.7,
-        width: int = 0,
-        prior: float = 0.0,
-        rave: int = 0,
-        horizon: int = 10_000,
-        expand_after: int = 2,
-        score_scale: float = 10.0,
-        moves_per_seat: int = 30,
-    ) -> None:
-        self.exploration = exploration  # UCB's constant, for values from 0 to 1
-        self.width = width  # a node keeps this many moves, the best by `move_value`; 0 keeps all
-        self.prior = prior  # the bonus of a node's best `move_value`; it fades with visits
-        self.rave = rave  # visits at which real results and RAVE's weigh the same; 0 is off
-        self.horizon = horizon  # a playout stops after this many moves, and `value` judges it
-        self.expand_after = expand_after  # visits to a move before the tree grows beyond it
-        self.score_scale = score_scale  # the lead that the default `value` counts as 75%
-        self.moves_per_seat = moves_per_seat  # in a typical game, for sharing out a clock
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -58,7 +34,10 @@ class Game:
         self.options = options
         self.sides: list[int] = list(range(players))  # each seat's side; all 0 without opponent
         self.hidden = False  # True where there is chance, or anything that a seat may not know
+        # The spec attaches its `Strategy`, that strategy's hints, and its `Drawing`, if it has any.
+        self.strategy: Any = None
         self.hints = SearchHints()
+        self.drawing: Any = None
         timer = options.get("timer")
         self.timer = float(timer) if isinstance(timer, (int, float)) else 0.0
         self._texts: dict[int, str] = {TIMEOUT: "timeout"}
@@ -101,7 +80,7 @@ class Game:
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class State:
+class State(Hooks):
     def __init__(self, game: Game) -> None:
         self.game = game
         self.to_move: i64 = 0
@@ -142,57 +121,13 @@ class State:
         """Names the stretch of play that one run of the game's timer covers, or is `NO_TIMER`."""
         return NO_TIMER
 
-    def diagram(self, seat: int | None = None) -> str:
-        """The position as plain text, as `seat` may see it. None shows every hand."""
-        view = self.knowledge(self.to_move if seat is None else seat)
-        return "\n".join([f"{key}: {value}" for key, value in view.items()])
-
-    def draw(self, picture: "Picture", last: int) -> None:
-        """Draw the table, and mark the move `last`, which may be `TIMEOUT` or `NO_MOVE`."""
-        picture.lines(self.diagram())
-
-    def draw_hand(self, picture: "Picture", seat: int) -> None:
-        """Draw what `seat` holds, if the game has such a thing."""
-
-    # What a game may give to make the built-in bots faster or stronger.
+    def timer_move(self, rng: Rng) -> int:
+        """What the referee plays when the timer rings: `TIMEOUT`, or else a legal move."""
+        return TIMEOUT
 
     def random_move(self, rng: Rng) -> int:
+        """A legal move, each as likely as any other. A game may have a quicker way to one."""
         return rng.pick(self.legal())
-
-    def move_value(self, move: int) -> float:
-        """How good a legal move looks to the mover, on any scale. `greedy` plays the highest."""
-        after = self.copy()
-        after.apply(move)
-        return after.value(self.game.sides[self.to_move])
-
-    def candidates(self) -> list[int]:
-        """The legal moves that are worth searching."""
-        return self.legal()
-
-    def playout_move(self, rng: Rng) -> int:
-        return self.random_move(rng)
-
-    def playout(self, rng: Rng) -> None:
-        """Play on for a simulation. Only `value` and `played_by` are asked afterwards."""
-        left: i64 = self.game.hints.horizon
-        while left > 0 and self.outcome is None:
-            self.apply(self.playout_move(rng))
-            left -= 1
-
-    def played_by(self, move: int) -> int:
-        """For RAVE: the seat that has made this move by now, or -1."""
-        return -1
-
-    def value(self, side: int) -> float:
-        """What the position is worth to `side`, from 0 to 1, whether it is finished or not."""
-        sides = self.game.sides
-        outcome = self.outcome
-        if outcome is not None and self.game.side_count() > 1:
-            return side_points(outcome.ranks, sides, side)
-        scores = self.scores()
-        rivals = [scores[seat] for seat in range(len(sides)) if sides[seat] != side]
-        lead = scores[sides.index(side)] - (max(rivals) if rivals else 0)
-        return squash(lead / self.game.hints.score_scale)
 
     # What every game gets.
 
@@ -232,16 +167,3 @@ class State:
 
     def timer_runs(self) -> bool:
         return self.game.timer > 0 and self.timer_span() != NO_TIMER
-
-    def __str__(self) -> str:
-        return self.diagram()
-
-    def _repr_svg_(self) -> str:
-        from arena.rules.picture import state_svg
-
-        return state_svg(self)
-
-
-def squash(lead: float) -> float:
-    """Any number to one between 0 and 1: 0 gives a half, and 1 three quarters."""
-    return 0.5 + 0.5 * lead / (1.0 + math.fabs(lead))

@@ -14,6 +14,11 @@ _UNITS = {"ms": 0.001, "s": 1.0, "sec": 1.0, "m": 60.0, "min": 60.0, "h": 3600.0
 _NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,3})?"
 
 
+def plain_key(typed: object) -> str:
+    """A key or a keyword in the one form in which we compare them: `Max-Turns` is `max_turns`."""
+    return re.sub(r"[-\s_]+", "_", str(typed).strip().lower())
+
+
 def is_none(value: object) -> bool:
     return value is None or (
         isinstance(value, str) and value.strip().lower() in ("none", "null", "~", "")
@@ -117,7 +122,7 @@ class Choice(Option):
         self.choices = choices
 
     def read(self, value: object) -> object:
-        word = "none" if is_none(value) else re.sub(r"[-\s]", "_", str(value).strip().lower())
+        word = "none" if is_none(value) else plain_key(value)
         if word not in self.choices:
             raise self.refuse(value)
         return word

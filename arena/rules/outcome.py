@@ -38,8 +38,8 @@ def side_points(ranks: Sequence[int], sides: Sequence[int], side: int) -> float:
     """The share of the other sides that `side` beat, a tie counting half."""
     own = ranks[sides.index(side)]
     beaten, others = 0.0, 0
-    for seat in range(len(sides)):  # teams are of one size, so seats can stand for sides
-        if sides[seat] != side:
+    for seat in range(len(sides)):
+        if sides[seat] != side and sides.index(sides[seat]) == seat:  # each side counts once
             others += 1
             beaten += 1.0 if own < ranks[seat] else 0.5 if own == ranks[seat] else 0.0
     return beaten / others if others else float(own == 1)

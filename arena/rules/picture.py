@@ -9,8 +9,8 @@ import functools
 import math
 from collections.abc import Iterable
 from html import escape
+from typing import Any
 
-from arena.rules.game import NO_MOVE, State
 from arena.rules.grid import Grid
 
 Point = tuple[float, float]
@@ -157,8 +157,8 @@ class Picture:
         )
 
 
-def state_svg(state: State, last: int = NO_MOVE) -> str:
-    """The table, with each seat's hand below it."""
+def state_svg(state: Any, last: int = -2) -> str:
+    """A state's table, with each seat's hand below it. `last` is `NO_MOVE` by default."""
     whole = Picture()
     state.draw(whole, last)
     whole.include((whole.left, whole.top) if whole.shapes else (0, 0))

@@ -1,12 +1,23 @@
 """What the registry knows of a game: its name, player counts and options, and how to build it."""
 
-import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from arena.errors import InputError, nearest
+from arena.rules.drawing import Drawing
 from arena.rules.game import Game
-from arena.rules.options import Option, Options
+from arena.rules.options import Option, Options, plain_key
+from arena.rules.strategy import Strategy
+
+
+class SkillOptions:
+    """Settings under which the better player was measured to win, where the defaults hide it."""
+
+    def __init__(self, players: int, options: Options, why: str, random_opening: int = 0) -> None:
+        self.players = players
+        self.options = options
+        self.why = why  # one sentence on what is wrong with the defaults
+        self.random_opening = random_opening
 
 
 class GameSpec:
@@ -20,6 +31,9 @@ class GameSpec:
         options: list[Option],
         build: Callable[[int, Options], Game],
         defaults: Callable[[int, Options], Options] | None = None,
+        strategy: Callable[[Any], Strategy[Any]] | None = None,
+        drawing: Callable[[], Drawing[Any]] | None = None,
+        skill: list[SkillOptions] | None = None,
     ) -> None:
         self.id = id
         self.title = title
@@ -29,6 +43,9 @@ class GameSpec:
         self.options = options
         self.build = build
         self.defaults = defaults  # those that depend on the player count, or on the given options
+        self.strategy = strategy  # it is given the game
+        self.drawing = drawing
+        self.skill = skill or []
 
     def load(self, players: int, given: Mapping[str, Any]) -> Game:
         """The game for these options, or an `InputError` that names the allowed values."""
@@ -42,13 +59,18 @@ class GameSpec:
         options.update(chosen)
         game = self.build(players, options)
         game.id = self.id
+        if self.strategy is not None:
+            game.strategy = self.strategy(game)
+            game.hints = game.strategy.hints
+        if self.drawing is not None:
+            game.drawing = self.drawing()
         return game
 
     def read_options(self, given: Mapping[str, Any]) -> Options:
         known = {option.name: option for option in self.options}
         chosen: Options = {}
         for typed, value in given.items():
-            name = re.sub(r"[-\s]", "_", typed.strip().lower())
+            name = plain_key(typed)
             if name not in known:
                 raise InputError(
                     f"{self.id} has no option {typed!r:.60}{nearest(name, list(known))}; "
