@@ -3,6 +3,7 @@ import pytest
 import arena
 from arena.bots.search import Search, best_by_heuristic
 from arena.errors import IllegalMoveError, InputError, MalformedMoveError
+from arena.games.strike.drawing import in_strike
 from arena.rules.chance import Rng
 from arena.testing import check_game
 
@@ -33,7 +34,7 @@ def strikes_match_a_flood_fill(state):
         after.apply(cell)
         assert (state.to_move in after.view(0)["out"]) == (group_size(grid, coloured, cell) >= 3)
     for cell in coloured:
-        assert state.in_strike(cell) == (group_size(grid, coloured, cell) >= 3)
+        assert in_strike(state, cell) == (group_size(grid, coloured, cell) >= 3)
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
