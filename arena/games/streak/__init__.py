@@ -1,6 +1,8 @@
 """Streak: four in a row on hexagons."""
 
-from arena.games.streak.game import LENGTH, Streak
+from arena.games.streak.drawing import StreakDrawing
+from arena.games.streak.rules import LENGTH, Streak
+from arena.games.streak.strategy import StreakStrategy
 from arena.rules.grid import BOARD, HOLES
 from arena.rules.spec import GameSpec
 
@@ -12,4 +14,6 @@ SPEC = GameSpec(
     players=[2, 3, 4],
     options=[BOARD, HOLES, LENGTH],
     build=Streak,
+    strategy=StreakStrategy,
+    drawing=StreakDrawing,
 )

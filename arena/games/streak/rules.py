@@ -1,25 +1,47 @@
 """The rules of Streak."""
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from arena.games.streak import tactics
-from arena.games.streak.lines import BLOCKED, UNCLAIMED, Lines
 from arena.rules.cells import GridGame, Pool, full_pool
 from arena.rules.chance import Rng
-from arena.rules.game import SearchHints, State, View
-from arena.rules.grid import BOARD, HOLES, Grid
+from arena.rules.game import State, View
+from arena.rules.grid import BOARD, HOLES, OFF_BOARD, Grid
 from arena.rules.options import Options, Whole
-from arena.rules.outcome import Outcome, side_points
-
-if TYPE_CHECKING:
-    from arena.rules.picture import Picture
+from arena.rules.outcome import Outcome
 
 LENGTH: Final = Whole("length", 4, 2, 26, "cells in a winning line")
 
 EMPTY: Final = -1
+
+# A line's holder is the only seat with cells in it, or else one of these two.
+UNCLAIMED: Final = -1  # no seat has a cell in it
+BLOCKED: Final = -2  # several seats have cells in it, so nobody can complete it
+
+
+class Lines:
+    """Every place where a streak fits. A line is `length` cells in a row, known by its index."""
+
+    def __init__(self, grid: Grid, length: int) -> None:
+        self.cells: list[list[int]] = []
+        crossing: list[list[int]] = [[] for _ in range(grid.size)]
+        for first in range(grid.size):
+            for direction in range(3):
+                run: list[int] = [first]
+                while len(run) < length and run[-1] != OFF_BOARD:
+                    run.append(grid.neighbours[6 * run[-1] + direction])
+                if run[-1] != OFF_BOARD:
+                    for cell in run:
+                        crossing[cell].append(len(self.cells))
+                    self.cells.append(run)
+        self.count: i64 = len(self.cells)
+        # The lines through `cell` are in `through`, from `starts[cell]` up to `starts[cell + 1]`.
+        self.through: vec[i64] = vec[i64]([line for lines in crossing for line in lines])
+        self.starts: vec[i64] = vec[i64]([0] * (grid.size + 1))
+        for cell, lines in enumerate(crossing):
+            self.starts[cell + 1] = self.starts[cell] + len(lines)
 
 
 class Streak(GridGame):
@@ -27,13 +49,6 @@ class Streak(GridGame):
         super().__init__(players, options, Grid(BOARD.of(options), HOLES.of(options)))
         self.length: i64 = LENGTH.of(options)
         self.lines = Lines(self.grid, self.length)
-        # Two players soon settle a short streak; other games tend to fill much of the board.
-        quick = players == 2 and self.length <= 4
-        self.hints = SearchHints(
-            exploration=0.35,
-            horizon=30,
-            moves_per_seat=10 if quick else max(4, self.grid.size // players),
-        )
 
     def start(self, key: str) -> "StreakState":
         cells, lines = self.grid.size, self.lines.count
@@ -58,15 +73,15 @@ class StreakState(State):
         self, game: Streak, owners: vec[i64], empty: Pool, holders: vec[i64], missing: vec[i64]
     ) -> None:
         super().__init__(game)
-        self.rules = game
+        self.streak = game
         self.owners = owners
         self.empty = empty
-        self.holders = holders  # per line, the only seat with cells in it
+        self.holders = holders  # per line: a seat, UNCLAIMED or BLOCKED
         self.missing = missing  # per line, the cells that its holder still needs
 
     def copy(self) -> "StreakState":
         twin = StreakState(
-            self.rules, self.owners[:], self.empty.copy(), self.holders[:], self.missing[:]
+            self.streak, self.owners[:], self.empty.copy(), self.holders[:], self.missing[:]
         )
         twin.to_move = self.to_move
         twin.outcome = self.outcome
@@ -79,7 +94,7 @@ class StreakState(State):
         return "the cell is taken"
 
     def apply(self, move: int) -> None:
-        seat, players = self.to_move, self.rules.players
+        seat, players = self.to_move, self.streak.players
         self.to_move = (seat + 1) % players
         if self.place(move, seat):
             ranks = [2] * players
@@ -89,8 +104,8 @@ class StreakState(State):
             self.outcome = Outcome([1] * players, self.scores(), "full")
 
     def place(self, cell: i64, seat: i64) -> bool:
-        """Returns whether the cell completes a streak."""
-        lines, holders, missing = self.rules.lines, self.holders, self.missing
+        """Give the cell to the seat, and return whether that completes a streak."""
+        lines, holders, missing = self.streak.lines, self.holders, self.missing
         self.owners[cell] = seat
         self.empty.discard(cell)
         complete = False
@@ -105,34 +120,7 @@ class StreakState(State):
         return complete
 
     def knowledge(self, seat: int) -> View:
-        return {"board": self.rules.grid.filled(self.owners)}
+        return {"board": self.streak.grid.filled(self.owners)}
 
     def random_move(self, rng: Rng) -> int:
         return self.empty.pick(rng)
-
-    def move_value(self, move: int) -> float:
-        return float(tactics.cell_value(self, move))
-
-    def candidates(self) -> list[int]:
-        return tactics.candidates(self)
-
-    def playout(self, rng: Rng) -> None:
-        tactics.play_out(self, rng)
-
-    def value(self, side: int) -> float:
-        """A late result counts for less, so that a lost game is still defended stubbornly."""
-        if self.outcome is None:
-            return 0.5
-        stones = float(self.rules.grid.size - self.empty.count)
-        weight = 0.5 + 0.5 / (1.0 + stones * stones / 200.0)
-        return 0.5 + weight * (side_points(self.outcome.ranks, self.rules.sides, side) - 0.5)
-
-    def diagram(self, seat: int | None = None) -> str:
-        from arena.games.streak.drawing import diagram
-
-        return diagram(self)
-
-    def draw(self, picture: "Picture", last: int) -> None:
-        from arena.games.streak.drawing import draw
-
-        draw(self, picture, last)
