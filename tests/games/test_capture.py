@@ -180,8 +180,8 @@ def test_a_sacrifice_is_valued_at_what_the_next_player_can_take(seed):
             for move in state.legal():
                 after = state.copy()
                 after.apply(move)
-                while after.outcome is None and after.ripe.count:
-                    after.apply(after.gap_edges[after.ripe.pick(rng)])
+                while after.outcome is None and after.capturable.count:
+                    after.apply(after.gap_xor[after.capturable.pick(rng)])
                 assert round(state.move_value(move)) == sum(state.scores()) - sum(after.scores())
         state.apply(best_by_heuristic(state, rng))
 

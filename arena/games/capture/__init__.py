@@ -1,6 +1,8 @@
 """Capture: dots and boxes on hexagons, as a race to a target."""
 
-from arena.games.capture.game import TARGET, Capture
+from arena.games.capture.drawing import CaptureDrawing
+from arena.games.capture.rules import TARGET
+from arena.games.capture.strategy import CaptureStrategy, IndexedCapture
 from arena.rules.grid import BOARD, HOLES
 from arena.rules.spec import GameSpec
 
@@ -11,5 +13,7 @@ SPEC = GameSpec(
     notation="A cell and one of its sides (e, se, sw, w, nw, ne), such as f3:se.",
     players=[2, 3, 4],
     options=[BOARD, HOLES, TARGET],
-    build=Capture,
+    build=IndexedCapture,
+    strategy=CaptureStrategy,
+    drawing=CaptureDrawing,
 )

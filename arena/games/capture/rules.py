@@ -1,25 +1,58 @@
-"""The rules of Capture."""
+"""The rules of Capture. A move traces an edge, and a gap is a side that is not traced yet."""
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from arena.games.capture import tactics
-from arena.games.capture.edges import Edges
+from arena.errors import MalformedMoveError
 from arena.rules.cells import GridGame, Pool, full_pool
 from arena.rules.chance import Rng
-from arena.rules.game import SearchHints, State, View
-from arena.rules.grid import BOARD, HOLES, OFF_BOARD, Grid
+from arena.rules.game import State, View
+from arena.rules.grid import BOARD, DIRECTIONS, HOLES, OFF_BOARD, Grid
 from arena.rules.options import Options, Whole
 from arena.rules.outcome import Outcome, rank_by
-
-if TYPE_CHECKING:
-    from arena.rules.picture import Picture
 
 TARGET: Final = Whole("target", 15, 1, 9999, "hexagons that win at once")
 
 NOBODY: Final = -1
+
+
+class Edges:
+    """The sides of a grid's hexagons, numbered in order of first cell and then of direction."""
+
+    def __init__(self, grid: Grid) -> None:
+        self.names: list[str] = []
+        self.index: dict[str, int] = {}  # holds both names of a shared edge
+        # The edge of `cell` in direction `d` is at 6 * cell + d.
+        self.around: vec[i64] = vec[i64]([0] * (6 * grid.size))
+        firsts: list[int] = []
+        seconds: list[int] = []
+        for cell in range(grid.size):
+            for direction in range(6):
+                name = f"{grid.names[cell]}:{DIRECTIONS[direction]}"
+                near = grid.neighbours[6 * cell + direction]
+                if near == OFF_BOARD or near > cell:
+                    edge: i64 = len(self.names)
+                    self.names.append(name)
+                    firsts.append(cell)
+                    seconds.append(near)
+                else:
+                    edge = self.around[6 * near + (direction + 3) % 6]
+                self.index[name] = edge
+                self.around[6 * cell + direction] = edge
+        self.count: i64 = len(self.names)
+        # The cells on the two sides of each edge.
+        self.first: vec[i64] = vec[i64](firsts)
+        self.second: vec[i64] = vec[i64](seconds)  # OFF_BOARD along the rim
+
+    def edge(self, name: str) -> int:
+        edge = self.index.get(name)
+        if edge is None:
+            raise MalformedMoveError(
+                f"{name!r:.40} is not an edge of this board, such as {self.names[0]}"
+            )
+        return edge
 
 
 class Capture(GridGame):
@@ -27,26 +60,13 @@ class Capture(GridGame):
         super().__init__(players, options, Grid(BOARD.of(options), HOLES.of(options)))
         self.target: i64 = TARGET.of(options)
         self.edges = Edges(self.grid)
-        self.all_sides: vec[i64] = vec[i64]([0] * self.grid.size)
-        for link in range(6 * self.grid.size):
-            self.all_sides[link // 6] ^= self.edges.around[link]
-        self.hints = SearchHints(
-            exploration=0.6,
-            # With several rivals, a thin tree counts on favours from them that never come.
-            expand_after=2 if players == 2 else 1000,
-            moves_per_seat=max(4, self.edges.count * 3 // 4 // players),
-        )
 
     def start(self, key: str) -> "CaptureState":
         cells = self.grid.size
-        ripe = full_pool(cells)
-        ripe.count = 0
         return CaptureState(
             self,
             full_pool(self.edges.count),
             vec[i64]([6] * cells),
-            self.all_sides[:],
-            ripe,
             vec[i64]([NOBODY] * cells),
             vec[i64]([0] * self.players),
         )
@@ -70,33 +90,18 @@ class Capture(GridGame):
 
 class CaptureState(State):
     def __init__(
-        self,
-        game: Capture,
-        untraced: Pool,
-        gaps: vec[i64],
-        gap_edges: vec[i64],
-        ripe: Pool,
-        owners: vec[i64],
-        captured: vec[i64],
+        self, game: Capture, untraced: Pool, gaps: vec[i64], owners: vec[i64], captured: vec[i64]
     ) -> None:
         super().__init__(game)
-        self.rules = game
+        self.capture = game
         self.untraced = untraced
         self.gaps = gaps  # per cell, how many of its sides are untraced
-        self.gap_edges = gap_edges  # their XOR, which names a last gap without a search
-        self.ripe = ripe  # the cells with one gap
         self.owners = owners
-        self.captured = captured  # per seat
+        self.captured = captured  # per seat, how many hexagons it has taken
 
     def copy(self) -> "CaptureState":
         twin = CaptureState(
-            self.rules,
-            self.untraced.copy(),
-            self.gaps[:],
-            self.gap_edges[:],
-            self.ripe.copy(),
-            self.owners[:],
-            self.captured[:],
+            self.capture, self.untraced.copy(), self.gaps[:], self.owners[:], self.captured[:]
         )
         twin.to_move = self.to_move
         twin.outcome = self.outcome
@@ -109,65 +114,42 @@ class CaptureState(State):
         return "the edge is traced already"
 
     def apply(self, move: int) -> None:
-        seat, rules = self.to_move, self.rules
+        seat, capture = self.to_move, self.capture
         before = self.captured[seat]
         self.trace(move)
         if self.captured[seat] == before:
-            self.to_move = (seat + 1) % rules.players
-        elif self.captured[seat] >= rules.target:
+            self.to_move = (seat + 1) % capture.players
+        elif self.captured[seat] >= capture.target:
             self.finish("target")
         elif self.untraced.count == 0:  # the last edge always captures
             self.finish("full")
 
     def finish(self, reason: str) -> None:
         scores = self.scores()
-        self.outcome = Outcome(rank_by(scores, self.rules.sides), scores, reason)
+        self.outcome = Outcome(rank_by(scores, self.capture.sides), scores, reason)
 
     def trace(self, edge: i64) -> None:
-        edges = self.rules.edges
+        edges = self.capture.edges
         self.untraced.discard(edge)
-        self.close_gap(edges.first[edge], edge)
+        self.close_gap(edges.first[edge])
         if edges.second[edge] != OFF_BOARD:
-            self.close_gap(edges.second[edge], edge)
+            self.close_gap(edges.second[edge])
 
-    def close_gap(self, cell: i64, edge: i64) -> None:
+    def close_gap(self, cell: i64) -> None:
         self.gaps[cell] -= 1
-        self.gap_edges[cell] ^= edge
-        if self.gaps[cell] == 1:
-            self.ripe.add(cell)
-        elif self.gaps[cell] == 0:
-            self.ripe.discard(cell)
+        if self.gaps[cell] == 0:
             self.owners[cell] = self.to_move
             self.captured[self.to_move] += 1
 
     def scores(self) -> list[int]:
-        return [self.captured[seat] for seat in range(self.rules.players)]
+        return [self.captured[seat] for seat in range(self.capture.players)]
 
     def knowledge(self, seat: int) -> View:
-        edges, untraced = self.rules.edges, self.untraced
+        edges, untraced = self.capture.edges, self.untraced
         return {
-            "board": self.rules.grid.filled(self.owners),
+            "board": self.capture.grid.filled(self.owners),
             "edges": [edges.names[edge] for edge in range(edges.count) if not untraced.has(edge)],
         }
 
     def random_move(self, rng: Rng) -> int:
         return self.untraced.pick(rng)
-
-    def move_value(self, move: int) -> float:
-        return tactics.edge_value(self, move)
-
-    def candidates(self) -> list[int]:
-        return tactics.candidates(self)
-
-    def playout(self, rng: Rng) -> None:
-        tactics.play_out(self, rng)
-
-    def diagram(self, seat: int | None = None) -> str:
-        from arena.games.capture.drawing import diagram
-
-        return diagram(self)
-
-    def draw(self, picture: "Picture", last: int) -> None:
-        from arena.games.capture.drawing import draw
-
-        draw(self, picture, last)
