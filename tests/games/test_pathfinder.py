@@ -5,7 +5,7 @@ import pytest
 import arena
 from arena.bots.search import Search, best_by_heuristic
 from arena.errors import IllegalMoveError, InputError, MalformedMoveError
-from arena.games.pathfinder.heuristic import Survey
+from arena.games.pathfinder.strategy.survey import Survey
 from arena.rules.chance import Rng
 from arena.rules.game import NO_TIMER
 from arena.rules.picture import state_svg

@@ -31,17 +31,17 @@ class Axis:
 
 
 class Terrain:
-    """What the two rounds have in common."""
+    """The board and the limits, which are the same in both rounds."""
 
-    def __init__(self, grid: Grid, blockers: i64, distance: i64) -> None:
+    def __init__(self, grid: Grid, blockers: i64, min_distance: i64) -> None:
         self.size: i64 = grid.size
         self.blockers = blockers
-        self.distance = distance
+        self.min_distance = min_distance  # from the start to the end
         # Whatever is off the board counts as one more cell, `size`, which is never free.
         self.around: vec[i64] = vec[i64](
             [grid.size if near == OFF_BOARD else near for near in grid.neighbours]
         )
-        self.degrees: vec[i64] = vec[i64]([0] * (grid.size + 1))
+        self.degrees: vec[i64] = vec[i64]([0] * (grid.size + 1))  # neighbours per cell
         for near in self.around:
             self.degrees[near] += 1
         self.axes: list[Axis] = [
@@ -50,7 +50,7 @@ class Terrain:
             Axis([q + r for q, r in grid.places]),
         ]
 
-    def apart(self, one: i64, other: i64) -> i64:
+    def distance(self, one: i64, other: i64) -> i64:
         most: i64 = 0
         for axis in self.axes:
             gap = axis.levels[one] - axis.levels[other]
@@ -61,7 +61,7 @@ class Terrain:
         free = vec[i64]([1] * (self.size + 1))
         free[self.size] = 0
         course = Course(self, free, self.degrees[:], full_pool(self.size))
-        course.phase = BLOCK if course.takes_blocker() else START
+        course.phase = BLOCK if course.needs_blocker() else START
         return course
 
 
@@ -69,17 +69,17 @@ class Course:
     def __init__(self, terrain: Terrain, free: vec[i64], exits: vec[i64], sites: Pool) -> None:
         self.terrain = terrain
         self.free = free  # 1 for a cell that is neither blocked nor on the trail
-        self.exits = exits  # each cell's free neighbours
-        self.sites = sites  # the cells that neither are nor touch a blocker
+        self.exits = exits  # per cell, how many of its neighbours are free
+        self.blocker_sites = sites  # the cells that neither are nor touch a blocker
         self.phase: i64 = BLOCK
         self.blocked: list[int] = []
         self.start: i64 = NOWHERE
         self.end: i64 = NOWHERE
         self.trail: list[int] = []
-        self.head: i64 = NOWHERE
+        self.head: i64 = NOWHERE  # the trail's last cell
 
     def copy(self) -> "Course":
-        twin = Course(self.terrain, self.free[:], self.exits[:], self.sites.copy())
+        twin = Course(self.terrain, self.free[:], self.exits[:], self.blocker_sites.copy())
         twin.phase = self.phase
         twin.blocked = self.blocked.copy()
         twin.start = self.start
@@ -92,12 +92,15 @@ class Course:
         return self.phase == OVER and self.head == self.end
 
     def is_roomy(self, cell: i64, blocker: i64) -> bool:
-        """Whether `cell` has room for a start or an end, given one more `blocker` or NOWHERE."""
+        """Whether `cell` has enough open neighbours to be a start or an end.
+
+        Here and below, `blocker` is a cell to count as blocked too, or NOWHERE.
+        """
         if cell == blocker or not self.free[cell]:
             return False
         exits = self.exits[cell]
         if exits == MIN_EXITS and blocker != NOWHERE:
-            return self.terrain.apart(cell, blocker) > 1
+            return self.terrain.distance(cell, blocker) > 1
         return exits >= MIN_EXITS
 
     def first_roomy(self, cells: vec[i64], blocker: i64) -> i64:
@@ -106,19 +109,19 @@ class Course:
                 return cell
         return NOWHERE
 
-    def has_pair(self, blocker: i64) -> bool:
-        """Whether a start and an end can be placed, given one more `blocker` or NOWHERE."""
+    def has_start_and_end(self, blocker: i64) -> bool:
+        """Whether two roomy cells are far enough apart to be the start and the end."""
         for axis in self.terrain.axes:
             low = self.first_roomy(axis.rising, blocker)
             if low == NOWHERE:
                 return False
             high = self.first_roomy(axis.falling, blocker)
-            if axis.levels[high] - axis.levels[low] >= self.terrain.distance:
+            if axis.levels[high] - axis.levels[low] >= self.terrain.min_distance:
                 return True
         return False
 
     def has_end_for(self, start: i64) -> bool:
-        distance = self.terrain.distance
+        distance = self.terrain.min_distance
         for axis in self.terrain.axes:
             level = axis.levels[start]
             if level - axis.levels[self.first_roomy(axis.rising, NOWHERE)] >= distance:
@@ -127,22 +130,22 @@ class Course:
                 return True
         return False
 
-    def takes_blocker(self) -> bool:
+    def needs_blocker(self) -> bool:
         if len(self.blocked) < self.terrain.blockers:
-            for place in range(self.sites.count):
-                if self.has_pair(self.sites.items[place]):
+            for place in range(self.blocker_sites.count):
+                if self.has_start_and_end(self.blocker_sites.items[place]):
                     return True
         return False
 
     def may_mark(self, cell: i64) -> bool:
-        """Whether the Blocker's next mark, of whichever kind is due, may go on `cell`."""
+        """Whether the blocker, start or end that is due may go on `cell`."""
         if self.phase == BLOCK:
-            return self.sites.has(cell) and self.has_pair(cell)
+            return self.blocker_sites.has(cell) and self.has_start_and_end(cell)
         if not self.is_roomy(cell, NOWHERE):
             return False
         if self.phase == START:
             return self.has_end_for(cell)
-        return self.terrain.apart(self.start, cell) >= self.terrain.distance
+        return self.terrain.distance(self.start, cell) >= self.terrain.min_distance
 
     def choices(self) -> list[int]:
         """The cells of the legal moves, in reading order."""
@@ -157,7 +160,11 @@ class Course:
             if self.free[cell]:
                 return cell
         while True:
-            cell = self.sites.pick(rng) if self.phase == BLOCK else rng.below(self.terrain.size)
+            cell = (
+                self.blocker_sites.pick(rng)
+                if self.phase == BLOCK
+                else rng.below(self.terrain.size)
+            )
             if self.may_mark(cell):
                 return cell
 
@@ -179,11 +186,11 @@ class Course:
         around = self.terrain.around
         self.occupy(cell)
         self.blocked.append(cell)
-        self.sites.discard(cell)
+        self.blocker_sites.discard(cell)
         for link in range(6 * cell, 6 * cell + 6):
             if self.free[around[link]]:
-                self.sites.discard(around[link])
-        if not self.takes_blocker():
+                self.blocker_sites.discard(around[link])
+        if not self.needs_blocker():
             self.phase = START
 
     def visit(self, cell: i64) -> None:
@@ -199,20 +206,20 @@ class Course:
         for link in range(6 * cell, 6 * cell + 6):
             exits[around[link]] -= 1
 
-    def objection(self, cell: i64) -> str:
+    def why_illegal(self, cell: i64) -> str:
         """Why the move that is due cannot be made on `cell`."""
-        distance = self.terrain.distance
+        distance = self.terrain.min_distance
         if not self.free[cell]:
             return "the cell is blocked" if cell in self.blocked else "the trail has been there"
         if self.phase == STEP:
             return "the cell is not next to the trail's last cell"
         if self.phase == BLOCK:
-            if self.sites.has(cell):
+            if self.blocker_sites.has(cell):
                 return "it would leave no valid start and end"
             return "the cell is next to a blocker"
         if self.exits[cell] < MIN_EXITS:
             return f"the cell has fewer than {MIN_EXITS} open neighbours"
         if self.phase == START:
             return f"no valid end would be at a distance of {distance} or more"
-        gap = self.terrain.apart(self.start, cell)
+        gap = self.terrain.distance(self.start, cell)
         return f"its distance from the start is {gap}, and must be {distance} or more"

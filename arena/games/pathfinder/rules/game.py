@@ -1,28 +1,23 @@
-"""The match: two rounds with the roles exchanged, its notation and its views."""
+"""A whole game: two rounds with the roles exchanged, the notation and the views."""
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from mypy_extensions import i64
 
 from arena.errors import InputError, MalformedMoveError
-from arena.games.pathfinder.course import NOWHERE, OVER, STEP, Course, Terrain
-from arena.games.pathfinder.heuristic import choice_value, finish, quick_choice
+from arena.games.pathfinder.rules.course import NOWHERE, OVER, STEP, Course, Terrain
 from arena.rules.cells import GridGame
 from arena.rules.chance import Rng
-from arena.rules.game import NO_TIMER, TIMEOUT, SearchHints, State, View, squash
+from arena.rules.game import NO_TIMER, TIMEOUT, State, View
 from arena.rules.grid import BOARD, HOLES, Grid
 from arena.rules.options import Options, Timer, Whole
 from arena.rules.outcome import Outcome, rank_by
-from arena.rules.spec import GameSpec
-
-if TYPE_CHECKING:
-    from arena.rules.picture import Picture
 
 BLOCKERS: Final = Whole("blockers", 20, 0, 300, "cells that the Blocker crosses out")
 DISTANCE: Final = Whole("distance", 10, 1, 50, "the least hex distance from start to end")
 TIMER: Final = Timer(180, "the time for one whole trail")
 
-# These three go by phase.
+# These three lists are indexed by phase.
 PREFIXES: Final = ["x:", "s:", "e:", ""]
 PHASES: Final = ["block", "start", "end", "trail", "over"]
 DUE: Final = [
@@ -38,17 +33,12 @@ class Pathfinder(GridGame):
 
     def __init__(self, players: int, options: Options) -> None:
         super().__init__(players, options, Grid(BOARD.of(options), HOLES.of(options)))
-        size, blockers, distance = self.grid.size, BLOCKERS.of(options), DISTANCE.of(options)
+        blockers, distance = BLOCKERS.of(options), DISTANCE.of(options)
         self.blank: Course = Terrain(self.grid, blockers, distance).blank_course()
-        if not self.blank.has_pair(NOWHERE):
-            raise self.refusal(distance)
-        # The merit of a trail through every open cell. About a third of a board can be blocked.
-        self.par: i64 = 2 * size - min(blockers, size // 3)
-        self.hints = SearchHints(
-            exploration=0.01, width=12, prior=0.02, expand_after=8, moves_per_seat=size
-        )
+        if not self.blank.has_start_and_end(NOWHERE):
+            raise self.no_room_error(distance)
 
-    def refusal(self, distance: int) -> InputError:
+    def no_room_error(self, distance: int) -> InputError:
         grid = self.grid
         roomy = [cell for cell in range(grid.size) if self.blank.is_roomy(cell, NOWHERE)]
         if len(roomy) < 2:
@@ -70,7 +60,7 @@ class Pathfinder(GridGame):
         for name in [*view["blocked"], view["start"], view["end"], *view["trail"][1:]]:
             if name is not None:
                 state.course.choose(self.grid.cell(name))
-        state.round = state.last_simulated_round = view["round"]
+        state.round = view["round"]
         state.to_move = view["to_move"]
         if state.round == 2:
             state.first_visited = view["scores"][1]
@@ -93,41 +83,45 @@ class PathfinderState(State):
 
     def __init__(self, game: Pathfinder, course: Course) -> None:
         super().__init__(game)
-        self.rules = game
+        self.pathfinder = game
         self.course = course
         self.round: i64 = 1
+        # How round one ended. A view has no `first_course`, so a rebuilt state may lack it.
         self.first_visited: i64 = 0
         self.first_reached = False
-        self.first_course: Course | None = None  # for the picture alone: a view does not hold it
-        # No move of round one bears on round two, so a search from there would only gain noise.
-        self.last_simulated_round: i64 = 2
+        self.first_course: Course | None = None
 
     def copy(self) -> "PathfinderState":
-        twin = PathfinderState(self.rules, self.course.copy())
+        return self.copy_into(PathfinderState(self.pathfinder, self.course.copy()))
+
+    def copy_into(self, twin: "PathfinderState") -> "PathfinderState":
+        """Give `twin` everything but the course, and return it."""
         twin.round = self.round
         twin.first_visited = self.first_visited
         twin.first_reached = self.first_reached
         twin.first_course = self.first_course
-        twin.last_simulated_round = self.last_simulated_round
         twin.to_move = self.to_move
         twin.outcome = self.outcome
         return twin
 
     def walker(self) -> i64:
+        """The seat that is the Pathfinder in this round."""
         return 2 - self.round
 
-    def move_to(self, cell: i64) -> int:
-        return self.course.phase * self.rules.grid.size + cell
+    def move_at(self, cell: i64) -> int:
+        return self.course.phase * self.pathfinder.grid.size + cell
 
     def cell_of(self, move: i64) -> i64:
-        return move % self.rules.grid.size
+        return move % self.pathfinder.grid.size
 
     def legal(self) -> list[int]:
-        return [self.move_to(cell) for cell in self.course.choices()]
+        return [self.move_at(cell) for cell in self.course.choices()]
 
     def why_illegal(self, move: int) -> str:
         cell = self.cell_of(move)
-        return self.course.objection(cell) if move == self.move_to(cell) else DUE[self.course.phase]
+        return (
+            self.course.why_illegal(cell) if move == self.move_at(cell) else DUE[self.course.phase]
+        )
 
     def apply(self, move: int) -> None:
         if move == TIMEOUT:
@@ -145,11 +139,11 @@ class PathfinderState(State):
             self.first_course = course
             self.first_visited = len(course.trail)
             self.first_reached = course.reached()
-            self.course = self.rules.blank.copy()
+            self.course = self.pathfinder.blank.copy()
             self.round = 2
             self.to_move = 1
             return
-        ranks = rank_by([self.merit(0), self.merit(1)], self.rules.sides)
+        ranks = rank_by([self.merit(0), self.merit(1)], self.pathfinder.sides)
         reason = "length" if course.reached() == self.first_reached else "reached"
         self.outcome = Outcome(ranks, self.scores(), reason)
 
@@ -162,8 +156,8 @@ class PathfinderState(State):
         return self.course.reached() if seat == self.walker() else self.first_reached
 
     def merit(self, seat: i64) -> i64:
-        """Reaching the end outweighs any length."""
-        return self.visited(seat) + (self.rules.grid.size if self.reached(seat) else 0)
+        """The number by which the seats are ranked. Reaching the end outweighs any length."""
+        return self.visited(seat) + (self.pathfinder.grid.size if self.reached(seat) else 0)
 
     def scores(self) -> list[int]:
         return [self.visited(0), self.visited(1)]
@@ -172,7 +166,7 @@ class PathfinderState(State):
         return self.round if self.course.phase == STEP else NO_TIMER
 
     def knowledge(self, seat: int) -> View:
-        course, names = self.course, self.rules.grid.names
+        course, names = self.course, self.pathfinder.grid.names
         return {
             "round": self.round,
             "phase": PHASES[course.phase],
@@ -184,51 +178,4 @@ class PathfinderState(State):
         }
 
     def random_move(self, rng: Rng) -> int:
-        return self.move_to(self.course.random_choice(rng))
-
-    def move_value(self, move: int) -> float:
-        return choice_value(self.course, self.cell_of(move))
-
-    def candidates(self) -> list[int]:
-        return self.legal() if self.simulated() else self.legal()[:1]
-
-    def simulated(self) -> bool:
-        return self.round <= self.last_simulated_round
-
-    def playout_move(self, rng: Rng) -> int:
-        return self.move_to(quick_choice(self.course, rng))
-
-    def playout(self, rng: Rng) -> None:
-        while self.outcome is None and self.simulated():
-            finish(self.course, rng)
-            self.end_round()
-
-    def value(self, side: int) -> float:
-        return 0.5 + 0.5 * (self.grade(side) - self.grade(1 - side))
-
-    def grade(self, seat: i64) -> float:
-        """A finished trail's merit from 0 to 1, steepest near par. One still to come is par."""
-        finished = self.outcome is not None or (seat == 1 and self.round == 2)
-        lead = self.merit(seat) - self.rules.par if finished else 0
-        return squash(float(lead) / self.game.hints.score_scale)
-
-    def diagram(self, seat: int | None = None) -> str:
-        from arena.games.pathfinder.drawing import diagram
-
-        return diagram(self)
-
-    def draw(self, picture: "Picture", last: int) -> None:
-        from arena.games.pathfinder.drawing import draw
-
-        draw(self, picture, last)
-
-
-SPEC: Final = GameSpec(
-    id="pathfinder",
-    title="Pathfinder",
-    summary="Lay out a course, then walk your opponent's from start to end by the longest trail.",
-    notation="The Blocker plays x:c9, s:f1 and e:p11; the Pathfinder plain cells, such as g1.",
-    players=[2],
-    options=[BOARD, HOLES, BLOCKERS, DISTANCE, TIMER],
-    build=Pathfinder,
-)
+        return self.move_at(self.course.random_choice(rng))

@@ -1,0 +1,1 @@
+"""The rules of Pathfinder: `course` has one round, and `game` joins two of them."""

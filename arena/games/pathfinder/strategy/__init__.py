@@ -1,0 +1,1 @@
+"""How the built-in bots play Pathfinder. The `Strategy` itself is in `search`."""
