@@ -5,6 +5,7 @@ import pytest
 import arena
 from arena.bots.search import Search, best_by_heuristic
 from arena.errors import IllegalMoveError, InputError, MalformedMoveError
+from arena.games.capture.rules import Capture
 from arena.rules.chance import Rng
 from arena.testing import check_game
 
@@ -175,8 +176,10 @@ def test_greedy_takes_a_hexagon_and_otherwise_offers_none():
 @pytest.mark.parametrize("seed", range(8))
 def test_a_sacrifice_is_valued_at_what_the_next_player_can_take(seed):
     state, rng = played("", board="hex:4", target=99), Rng(seed)
+    sacrifices = 0
     while state.outcome is None:
         if max(map(state.move_value, state.legal())) < 0:
+            sacrifices += 1
             for move in state.legal():
                 after = state.copy()
                 after.apply(move)
@@ -184,6 +187,7 @@ def test_a_sacrifice_is_valued_at_what_the_next_player_can_take(seed):
                     after.apply(after.gap_xor[after.capturable.pick(rng)])
                 assert round(state.move_value(move)) == sum(state.scores()) - sum(after.scores())
         state.apply(best_by_heuristic(state, rng))
+    assert sacrifices > 0
 
 
 def test_the_search_hands_over_two_hexagons_to_win_a_chain_of_five():
@@ -194,3 +198,15 @@ def test_the_search_hands_over_two_hexagons_to_win_a_chain_of_five():
     search.run(200, 0.0, lambda: False)
     assert state.scores() == [0, 1]
     assert state.game.text(search.best_move()) == "c1:e"
+
+
+def test_the_indexes_of_the_search_change_no_rule():
+    state, rng = played("", 3, board="hex:3"), Rng(1)
+    plain = Capture(3, state.game.options).start("")
+    while plain.outcome is None:
+        move = plain.random_move(rng)
+        state, plain = state.copy(), plain.copy()
+        state.apply(move)
+        plain.apply(move)
+        assert (state.view(0), state.legal()) == (plain.view(0), plain.legal())
+    assert state.outcome.as_dict() == plain.outcome.as_dict()

@@ -305,3 +305,29 @@ def test_playouts_reach_the_end_by_nearly_every_open_cell():
 def test_the_greedy_blocker_walls_off_a_corner():
     state = played("", **SMALL)
     assert state.game.text(best_by_heuristic(state, Rng(1))) in {"x:b1", "x:a2", "x:d3", "x:c4"}
+
+
+def test_a_search_from_round_one_stops_there_but_its_state_can_play_on():
+    rng, whole = Rng(1), played(COURSE, **SMALL)
+    state = whole.game.from_view(whole.view(1), rng).copy()
+    state.playout(rng)
+    assert (state.view(0)["round"], state.view(0)["phase"]) == (2, "block")
+    for move in DIRECT.split():
+        state.play(move)
+    assert state.outcome.scores[0] == 4
+
+
+def test_a_step_is_always_worth_more_than_letting_the_timer_ring():
+    rng, compared = Rng(1), set()
+    state = played("", **SMALL)
+    while state.outcome is None:
+        if state.timer_runs():
+            seat, stopped = state.to_move, state.copy()
+            stopped.play("timeout")
+            for move in state.legal():
+                stepped = state.copy()
+                stepped.apply(move)
+                assert stepped.merit(seat) > stopped.merit(seat)
+                compared.add(seat)
+        state.apply(state.random_move(rng))
+    assert compared == {0, 1}

@@ -150,6 +150,8 @@ def test_the_search_turns_an_open_pair_into_a_win():
     while state.outcome is None:
         state.apply(best_by_heuristic(state, rng))
     assert state.outcome.ranks == [1, 2]
+    # Seat 0 would win in the end after any move. Only an open three wins with its next one.
+    assert len(state.view(0)["board"]) == 7
 
 
 def test_the_search_prefers_early_wins_and_late_losses():
