@@ -1,5 +1,5 @@
 game: pathfinder
-options: {board: "rect:8x6", blockers: 6, distance: 5, timer: 20}
+options: {timer: 20}  # keep the default board: a small one tells bots apart less well
 deals: 10
-time: {move: 0.05}
+time: {nodes: 30}
 engines: [mcts, greedy, random]

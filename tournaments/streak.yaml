@@ -1,6 +1,8 @@
 game: streak
-options: {board: "hex:6", length: 5}  # four in a row is too easy for whoever starts
+# With four in a row, seat 0 nearly always wins.
+# For 3 or 4 players, use length 3 and one random move per player.
+options: {length: 5}
 deals: 10
-time: {move: 0.05}
+time: {nodes: 200}
 openings: {random: 2}
 engines: [mcts, greedy, random]

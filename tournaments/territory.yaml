@@ -1,5 +1,5 @@
 game: territory
-options: {board: "hex:6", rounds: 2}
+options: {board: "hex:6", rounds: 2}  # in one round, a greedy seat 0 cannot lose
 deals: 10
 time: {move: 0.05}
 engines: [mcts, greedy, random]

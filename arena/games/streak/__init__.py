@@ -4,7 +4,7 @@ from arena.games.streak.drawing import StreakDrawing
 from arena.games.streak.rules import LENGTH, Streak
 from arena.games.streak.strategy import StreakStrategy
 from arena.rules.grid import BOARD, HOLES
-from arena.rules.spec import GameSpec
+from arena.rules.spec import GameSpec, SkillOptions
 
 SPEC = GameSpec(
     id="streak",
@@ -16,4 +16,15 @@ SPEC = GameSpec(
     build=Streak,
     strategy=StreakStrategy,
     drawing=StreakDrawing,
+    skill=[
+        SkillOptions(
+            2, {"length": 5}, "With four in a row, seat 0 nearly always wins.", random_opening=2
+        ),
+        SkillOptions(
+            3, {"length": 3}, "With four in a row, many games are drawn.", random_opening=3
+        ),
+        SkillOptions(
+            4, {"length": 3}, "With four in a row, most games are drawn.", random_opening=4
+        ),
+    ],
 )

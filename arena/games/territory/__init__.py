@@ -4,7 +4,7 @@ from arena.games.territory.drawing import TerritoryDrawing
 from arena.games.territory.rules import ROUNDS, Territory
 from arena.games.territory.strategy import TerritoryStrategy
 from arena.rules.grid import BOARD, HOLES
-from arena.rules.spec import GameSpec
+from arena.rules.spec import GameSpec, SkillOptions
 
 SPEC = GameSpec(
     id="territory",
@@ -16,4 +16,9 @@ SPEC = GameSpec(
     build=Territory,
     strategy=TerritoryStrategy,
     drawing=TerritoryDrawing,
+    skill=[
+        SkillOptions(
+            2, {"rounds": 2}, "In one round, seat 0 cannot lose if it always takes the most cells."
+        )
+    ],
 )
