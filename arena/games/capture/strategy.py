@@ -138,12 +138,12 @@ def follow_chain(state: IndexedState, start: i64, cell: i64, limit: i64) -> tupl
 
     Returns the number of hexagons passed, the last edge crossed and the cell behind it.
     """
-    edge = start
+    edges, edge = state.capture.edges, start
     length: i64 = 0
-    while length < limit and gaps_of(state, cell) == 2:
+    while length < limit and cell != OFF_BOARD and state.gaps[cell] == 2:
         length += 1
         edge ^= state.gap_xor[cell]
-        cell = across(state, edge, cell)
+        cell = edges.first[edge] + edges.second[edge] - cell  # `across`, inlined for speed
         if edge == start:
             break
     return length, edge, cell
