@@ -1,7 +1,7 @@
 """Hexágonos positions, set up tile by tile."""
 
 import arena
-from arena.games.hexagonos.table import Table
+from arena.games.hexagonos.rules.layout import Layout
 
 AROUND = ["1,0", "0,1", "-1,1", "-1,0", "0,-1", "1,-1"]  # clockwise from east
 
@@ -25,9 +25,9 @@ def position(hands, table=None, pile=(), **options):
     state = game.start("")
     state.hands = [sorted(game.tiles.kind(tile) for tile in hand) for hand in hands]
     state.pile = [game.tiles.kind(tile) for tile in reversed(pile)]
-    state.table = Table(game.tiles, game.stacking)
+    state.layout = Layout(game.tiles, game.stacking)
     for name, tile in table.items():
-        state.table.lay(game.notation.read_place(name), game.tiles.faces[tile])
+        state.layout.lay(game.notation.read_place(name), game.tiles.faces[tile])
     return state
 
 

@@ -4,7 +4,9 @@ import math
 from collections import Counter
 from functools import lru_cache
 
-from arena.games.hexagonos.moves import (
+from arena.games.hexagonos.rules.game import HexagonosState
+from arena.games.hexagonos.rules.layout import EMPTY
+from arena.games.hexagonos.rules.moves import (
     FIRST_PLACEMENT,
     PLACING_AGAIN,
     SKIPPING,
@@ -12,9 +14,8 @@ from arena.games.hexagonos.moves import (
     coordinates,
     place_of,
 )
-from arena.games.hexagonos.state import HexagonosState
-from arena.games.hexagonos.table import EMPTY
-from arena.games.hexagonos.tiles import COLOURS, WILD
+from arena.games.hexagonos.rules.tiles import COLOURS, WILD
+from arena.rules.drawing import Drawing
 from arena.rules.picture import (
     BLUE,
     GREEN,
@@ -44,30 +45,66 @@ _LEGEND = (
 )
 
 
-def diagram(state: HexagonosState, seat: int | None) -> str:
-    rules = state.rules
-    lines = [*_table_lines(state), _LEGEND]
-    if rules.stacking:
-        lines.append("^ lies on another tile")
-    lines.append(_table_status(state))
-    for other, hand in enumerate(state.hands):
-        shown = seat in (None, other) or rules.open_hands
-        held = " ".join(rules.tiles.names(hand)) if shown and hand else f"{len(hand)} in hand"
-        score = f"{state.totals[other]} points"
-        lines.append(f"seat {other}: {score}, {_seat_status(state, other)}; {held}")
-    if state.outcome is None:
-        lines.append(_prompt(state))
-    return "\n".join(lines)
+class HexagonosDrawing(Drawing[HexagonosState]):
+    def diagram(self, state: HexagonosState, seat: int | None) -> str:
+        if seat is not None:
+            state = state.as_seen_by(seat)
+        game = state.hexagonos
+        lines = [*_table_lines(state), _LEGEND]
+        if game.stacking:
+            lines.append("^ lies on another tile")
+        lines.append(_table_status(state))
+        for other, hand in enumerate(state.hands):
+            shown = seat in (None, other) or game.open_hands
+            held = " ".join(game.tiles.names(hand)) if shown and hand else f"{len(hand)} in hand"
+            score = f"{state.totals[other]} points"
+            lines.append(f"seat {other}: {score}, {_seat_status(state, other)}; {held}")
+        if state.outcome is None:
+            lines.append(_prompt(state))
+        return "\n".join(lines)
+
+    def draw(self, state: HexagonosState, picture: Picture, last: int) -> None:
+        layout = state.layout
+        beneath = Counter(place for place, _ in layout.covered)
+        for place, cell in layout.cells.items():
+            if layout.tops[cell] == EMPTY:
+                q, r = coordinates(place)
+                picture.hexagon(centre(q, r), PAPER, WHITE)
+                picture.text(centre(q, r), f"{q},{r}", 0.4, MUTED)
+        for place, cell in layout.cells.items():
+            if layout.tops[cell] != EMPTY:
+                _draw_tile(
+                    picture, centre(*coordinates(place)), layout.tiles.texts[layout.tops[cell]]
+                )
+        if last >= FIRST_PLACEMENT:
+            picture.hexagon(centre(*coordinates(place_of(last))), "", INK, 1.02, 0.22)
+        for place, count in beneath.items():
+            x, y = centre(*coordinates(place))
+            picture.circle((x, y - 0.76), 0.19, INK, WHITE, 0.03)
+            picture.text((x, y - 0.76), str(count + 1), 0.27, WHITE)
+        middle = (picture.left + picture.right) / 2
+        picture.text((middle, picture.bottom + 0.5), _table_status(state), 0.45, MUTED)
+
+    def draw_hand(self, state: HexagonosState, picture: Picture, seat: int) -> None:
+        game = state.hexagonos
+        per_row = _HAND_ROW if game.hand_size <= 2 * _HAND_ROW else 5
+        for slot, tile in enumerate(game.tiles.names(state.hands[seat])):
+            _draw_tile(picture, (1.9 * (slot % per_row), 2.1 * (slot // per_row)), tile)
+        # The frame is that of a full hand, so that tiles keep their size as it empties.
+        right, bottom = 1.9 * (per_row - 1), 2.1 * int((game.hand_size - 1) // per_row)
+        picture.include((0, 0), 1.0)
+        picture.include((right, bottom), 1.0)
+        picture.text((right / 2, bottom + 1.35), _seat_status(state, seat), 0.36, MUTED)
 
 
 def _table_status(state: HexagonosState) -> str:
     order = "rising" if state.direction > 0 else "falling"
     pile = f"{len(state.pile)} in the pile"
-    return f"{pile}, seats play in {order} order" if state.rules.players > 2 else pile
+    return f"{pile}, seats play in {order} order" if state.hexagonos.players > 2 else pile
 
 
 def _seat_status(state: HexagonosState, seat: int) -> str:
-    limit, to_lose = state.rules.turn_limit, state.turns_to_lose[seat]
+    limit, to_lose = state.hexagonos.turn_limit, state.turns_to_lose[seat]
     taken = f"turns: {state.turns_taken[seat]}" + (f" of {limit}" if limit else "")
     return f"{taken}, {to_lose} to lose" if to_lose else taken
 
@@ -85,16 +122,18 @@ def _prompt(state: HexagonosState) -> str:
 
 def _table_lines(state: HexagonosState) -> list[str]:
     """A tile is three lines of nine characters, and shares its bars with the tiles beside it."""
-    table = state.table
-    spots = {coordinates(place): cell for place, cell in table.cells.items()}
-    stacked = {place for place, _ in table.covered}
+    layout = state.layout
+    spots = {coordinates(place): cell for place, cell in layout.cells.items()}
+    stacked = {place for place, _ in layout.covered}
     left, top = min(2 * q + r for q, r in spots), min(r for _, r in spots)
     lines = [""] * 3 * (max(r for _, r in spots) - top + 1)
     for (q, r), cell in sorted(spots.items()):
-        if table.tops[cell] == EMPTY:
+        if layout.tops[cell] == EMPTY:
             block = ["", f"{q},{r}".center(9), ""]
         else:
-            block = _tile_block(table.tiles.texts[table.tops[cell]], table.places[cell] in stacked)
+            block = _tile_block(
+                layout.tiles.texts[layout.tops[cell]], layout.places[cell] in stacked
+            )
         for row, text in enumerate(block, 3 * (r - top)):
             line = lines[row].ljust(4 * (2 * q + r - left) + len(text) - len(text.lstrip()))
             shared_bar = line.endswith("|") and text.startswith("|")
@@ -106,39 +145,6 @@ def _tile_block(tile: str, stacked: bool) -> list[str]:
     e, se, sw, w, nw, ne = (tile[start : start + 2] for start in range(0, 12, 2))
     mark = "^" * stacked + _MARKS[tile[12:]]
     return [f" /{nw} {ne}\\", f"|{w}{mark:^3}{e}|", f" \\{sw} {se}/"]
-
-
-def draw_table(state: HexagonosState, picture: Picture, last: int) -> None:
-    table = state.table
-    beneath = Counter(place for place, _ in table.covered)
-    for place, cell in table.cells.items():
-        if table.tops[cell] == EMPTY:
-            q, r = coordinates(place)
-            picture.hexagon(centre(q, r), PAPER, WHITE)
-            picture.text(centre(q, r), f"{q},{r}", 0.4, MUTED)
-    for place, cell in table.cells.items():
-        if table.tops[cell] != EMPTY:
-            _draw_tile(picture, centre(*coordinates(place)), table.tiles.texts[table.tops[cell]])
-    if last >= FIRST_PLACEMENT:
-        picture.hexagon(centre(*coordinates(place_of(last))), "", INK, 1.02, 0.22)
-    for place, count in beneath.items():
-        x, y = centre(*coordinates(place))
-        picture.circle((x, y - 0.76), 0.19, INK, WHITE, 0.03)
-        picture.text((x, y - 0.76), str(count + 1), 0.27, WHITE)
-    middle = (picture.left + picture.right) / 2
-    picture.text((middle, picture.bottom + 0.5), _table_status(state), 0.45, MUTED)
-
-
-def draw_hand(state: HexagonosState, picture: Picture, seat: int) -> None:
-    rules = state.rules
-    per_row = _HAND_ROW if rules.hand_size <= 2 * _HAND_ROW else 5
-    for slot, tile in enumerate(rules.tiles.names(state.hands[seat])):
-        _draw_tile(picture, (1.9 * (slot % per_row), 2.1 * (slot // per_row)), tile)
-    # The frame is that of a full hand, so that tiles keep their size as it empties.
-    right, bottom = 1.9 * (per_row - 1), 2.1 * int((rules.hand_size - 1) // per_row)
-    picture.include((0, 0), 1.0)
-    picture.include((right, bottom), 1.0)
-    picture.text((right / 2, bottom + 1.35), _seat_status(state, seat), 0.36, MUTED)
 
 
 def _draw_tile(picture: Picture, at: Point, tile: str) -> None:

@@ -1,4 +1,7 @@
-"""Places, moves and the phases of a turn, as numbers and as text."""
+"""Places, moves and the phases of a turn, as numbers and as text.
+
+A *place* is a pair of coordinates packed into one number. A *placement* is a move that lays a tile.
+"""
 
 import re
 from typing import Final
@@ -7,7 +10,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from arena.errors import MalformedMoveError
-from arena.games.hexagonos.tiles import MAX_TILES, TileSet
+from arena.games.hexagonos.rules.tiles import MAX_TILES, TileSet
 from arena.rules.grid import STEPS
 
 # What the seat to move has to decide.
@@ -38,7 +41,7 @@ def coordinates(place: int) -> tuple[int, int]:
 
 
 def placement(place: i64, face: i64, steals: bool) -> i64:
-    """Placements rise in the reading order of their places."""
+    """The move that lays `face` on `place`. Moves sort by place: row by row, left to right."""
     return FIRST_PLACEMENT + ((place << _FACE_BITS | face) << 1 | (1 if steals else 0))
 
 
@@ -55,6 +58,8 @@ def is_steal(move: i64) -> bool:
 
 
 class Notation:
+    """Writes and reads moves and places, and remembers the names of the places."""
+
     def __init__(self, tiles: TileSet) -> None:
         self.tiles = tiles
         self._names: dict[int, str] = {}

@@ -1,7 +1,8 @@
 """The tiles on the table, which has no edge.
 
-A *cell* is the number of a place that holds a tile or touches one. Each cell keeps what its
-neighbours show it, packed like a face, so that a fit is one test and a score one sum.
+A *cell* is the index of a place that holds a tile or touches one. Each cell stores the colours and
+dots that its neighbours turn towards it, in words like those of a face (see `tiles`). One bitwise
+test then says whether a tile fits there, and one sum gives its points.
 """
 
 from typing import Final
@@ -9,27 +10,35 @@ from typing import Final
 from librt.vecs import append, remove, vec
 from mypy_extensions import i64
 
-from arena.games.hexagonos.moves import PLACE_STEPS
-from arena.games.hexagonos.tiles import ALL_SIDES, FIELD, TileSet, field_of, field_sum, with_field
+from arena.games.hexagonos.rules.moves import PLACE_STEPS
+from arena.games.hexagonos.rules.tiles import (
+    ALL_SIDES,
+    FIELD,
+    TileSet,
+    field_of,
+    field_sum,
+    with_field,
+)
+from arena.rules.grid import DIRECTIONS
 
 EMPTY: Final = -1
 
 
-class Table:
+class Layout:
     def __init__(self, tiles: TileSet, stacking: bool) -> None:
         self.tiles = tiles
         self.stacking = stacking
-        self.cells: dict[int, int] = {}  # by place
-        self.places = vec[i64]()
-        self.tops = vec[i64]()  # a face, or EMPTY
+        self.cells: dict[int, int] = {}  # each place's cell
+        self.places = vec[i64]()  # this and the next four are indexed by cell
+        self.tops = vec[i64]()  # the face that shows, or EMPTY
         self.touching = vec[i64]()  # a full field for each side with a neighbour
         self.banned = vec[i64]()  # the colours that each side may not have
         self.dots = vec[i64]()  # the neighbours' dots
         self.open = vec[i64]()  # the cells that may take a tile, in reading order
         self.covered: list[tuple[int, int]] = []  # place and face, lower tiles first
 
-    def copy(self) -> "Table":
-        twin = Table(self.tiles, self.stacking)
+    def copy(self) -> "Layout":
+        twin = Layout(self.tiles, self.stacking)
         twin.cells = self.cells.copy()
         twin.places = self.places[:]
         twin.tops = self.tops[:]
@@ -46,8 +55,16 @@ class Table:
     def points(self, cell: i64, face: i64) -> i64:
         return field_sum((self.tiles.dots[face] & self.touching[cell]) + self.dots[cell])
 
-    def neighbour_count(self, cell: i64) -> i64:
-        return field_sum(self.touching[cell] & ALL_SIDES // FIELD)
+    def why_misfit(self, place: int, face: int) -> str:
+        """Why a face cannot be laid on a place."""
+        cell = self.cells.get(place, EMPTY)
+        if cell != EMPTY and self.tops[cell] != EMPTY and not self.stacking:
+            return "the place is taken"
+        if cell == EMPTY or not self.touching[cell]:
+            return "the tile would have no neighbour"
+        clashes = self.tiles.colours[face] & self.banned[cell]
+        sides = [DIRECTIONS[side] for side in range(6) if field_of(clashes, side)]
+        return f"the colours differ towards {', '.join(sides)}"
 
     def neighbour(self, cell: i64, side: i64) -> i64:
         """The cell on that side, or EMPTY if it neither holds a tile nor touches one."""
@@ -84,6 +101,11 @@ class Table:
             self.touching[near] = with_field(self.touching[near], facing, FIELD)
             self.banned[near] = with_field(self.banned[near], facing, others)
             self.dots[near] = with_field(self.dots[near], facing, field_of(dots, side))
+
+    def faces_laid(self) -> list[int]:
+        """Every face on the table, covered or not."""
+        faces: list[int] = [top for top in self.tops if top != EMPTY]
+        return faces + [face for _, face in self.covered]
 
     def _cell_at(self, place: i64) -> i64:
         cell: i64 = self.cells.get(place, EMPTY)

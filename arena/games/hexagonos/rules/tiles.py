@@ -1,7 +1,8 @@
 """The tiles of one game.
 
 Equal tiles are of one *kind*. A *face* is a kind turned some way, and has the number
-6 * kind + turns. Its six sides are packed into words, one field a side, clockwise from east.
+6 * kind + turns. A *word* is an integer that holds one 7-bit *field* for each of the six sides,
+clockwise from east. A face has one word for its colours and one for its dots.
 """
 
 import re
@@ -67,7 +68,10 @@ def with_field(word: i64, side: i64, value: i64) -> i64:
 
 
 def field_sum(word: i64) -> i64:
-    """Casting out nines, in base 128. The sum must be under 127; twelve sides have at most 108."""
+    """The sum of the fields, which must be under 127. Twelve sides have at most 108 dots.
+
+    A number in base 128 leaves the same remainder by 127 as the sum of its digits does.
+    """
     return word % FIELD
 
 
@@ -75,7 +79,7 @@ class TileSet:
     def __init__(self, tiles: list[str]) -> None:
         self.texts: list[str] = []  # by face
         self.faces: dict[str, int] = {}
-        self.kinds: list[int] = []  # of each tile
+        self.kinds: list[int] = []  # the kind of each tile in play
         for tile in tiles:
             if tile not in self.faces:
                 for cut in range(12, 0, -2):
@@ -91,7 +95,7 @@ class TileSet:
         self.face_counts = vec[i64](
             [len(set(self.texts[first : first + 6])) for first in range(0, len(self.texts), 6)]
         )
-        self.colours = vec[i64]([0] * len(self.texts))  # one bit a side, and none for a wild one
+        self.colours = vec[i64]([0] * len(self.texts))  # a bit per colour; a wild side has none
         self.dots = vec[i64]([0] * len(self.texts))
         for face, text in enumerate(self.texts):
             for side in range(6):

@@ -1,0 +1,5 @@
+"""The rules of Hexágonos.
+
+Start with `game`, which has the deal, the turns and the endings. `options` has the options, `tiles`
+the tile set, `layout` the matching and scoring of laid tiles, and `moves` the notation.
+"""
