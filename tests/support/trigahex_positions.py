@@ -4,7 +4,7 @@ import itertools
 from collections import Counter
 
 import arena
-from arena.games.trigahex.notation import CARD_NAMES
+from arena.games.trigahex.rules.notation import CARD_NAMES
 from arena.rules.chance import Rng
 
 PLENTY = ["rrr"] * 30 + ["rrrw", "ggg", "bbb", "rgb", "rbg", "rrg", "rgbw"] * 6

@@ -1,3 +1,28 @@
 """Trigahex: lay triangles edge to matching edge, and close a hexagon of your own."""
 
-from arena.games.trigahex.game import SPEC as SPEC
+from arena.games.trigahex.drawing import TrigahexDrawing
+from arena.games.trigahex.rules.game import (
+    HEXAGONS,
+    MAX_TURNS,
+    OWN_CARDS,
+    TEAMS,
+    WHITE_COUNTS,
+    Trigahex,
+    default_teams,
+)
+from arena.games.trigahex.strategy import TrigahexStrategy
+from arena.rules.spec import GameSpec
+
+SPEC = GameSpec(
+    id="trigahex",
+    title="Trigahex",
+    summary="Lay triangular cards edge to matching edge, and close a hexagon of six of your own.",
+    notation="A card as it will lie and its place, such as gbr@1,0; remove@1,0, replace:gbr@1,0 "
+    "or stack:gbr@1,0 with that action card; or pass.",
+    players=[2, 3, 4, 6],
+    options=[HEXAGONS, TEAMS, WHITE_COUNTS, OWN_CARDS, MAX_TURNS],
+    build=Trigahex,
+    defaults=default_teams,
+    strategy=TrigahexStrategy,
+    drawing=TrigahexDrawing,
+)

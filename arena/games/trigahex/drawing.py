@@ -3,8 +3,9 @@
 import math
 from typing import Final
 
-from arena.games.trigahex.game import TrigahexState
-from arena.games.trigahex.notation import PASS, spot_of, x_of, y_of
+from arena.games.trigahex.rules.game import TrigahexState
+from arena.games.trigahex.rules.notation import PASS, spot_of, x_of, y_of
+from arena.rules.drawing import Drawing
 from arena.rules.game import View
 from arena.rules.picture import (
     INK,
@@ -30,6 +31,81 @@ CARD_SIZE: Final = 0.95  # of its place, which leaves a gap between neighbours
 CENTRE_SIZE: Final = 0.5
 
 
+class TrigahexDrawing(Drawing[TrigahexState]):
+    def diagram(self, state: TrigahexState, seat: int | None) -> str:
+        view = state.view(seat or 0)
+        lines = _table_lines(state, view)
+        lines += [
+            "^ v open places, lower-case side: white centre, + covers a card, * locked",
+            "Type edges clockwise from the left: ^ left right base, v left base right",
+        ]
+        for name, pile in view["table"].items():
+            if len(pile) > 1:
+                lower = ", ".join(
+                    f"{_side_letter(entry)} {entry['card']}" for entry in pile[-2::-1]
+                )
+                lines.append(f"Under {name}: {lower}")
+        for holder, side in enumerate(state.game.sides):
+            cards, actions = view["known_cards"][holder], view["known_actions"][holder]
+            if seat in (None, holder):
+                own = state.view(holder)
+                cards, actions = own["hand"], own["actions"]
+            lines.append(
+                f"Seat {holder} ({SEAT_LETTERS[side]}): "
+                f"hexagons {view['scores'][holder]}/{state.trigahex.target}, "
+                f"deck {view['deck_sizes'][side]}, "
+                f"hand {_holding(view['hand_sizes'][holder], cards)}, "
+                f"actions {_holding(view['action_counts'][holder], actions)}"
+            )
+        return "\n".join(lines)
+
+    def draw(self, state: TrigahexState, picture: Picture, last: int) -> None:
+        view = state.view(0)
+        for place in _open_places(state):
+            picture.polygon(
+                _corners(_middle(place), _points_up(place), CARD_SIZE), PAPER, RULE, 0.03
+            )
+            picture.text(_middle(place), f"{place[0]},{place[1]}", 0.5, MUTED)
+        for name, pile in view["table"].items():
+            middle, up = _middle(_place(name)), _points_up(_place(name))
+            _draw_card(picture, middle, up, pile[-1]["card"], pile[-1]["side"])
+            if len(pile) > 1:
+                badge = _toward(middle, 270 if up else 90, 0.42 * HEIGHT)
+                picture.circle(badge, 0.28, INK, WHITE, 0.04)
+                picture.text(badge, str(len(pile)), 0.42, WHITE)
+        hubs = [(_hub(_place(hexagon["at"])), hexagon["side"]) for hexagon in view["won"]]
+        for hub, _ in hubs:
+            rim = [_toward(hub, 60 * corner, SIDE) for corner in range(6)]
+            picture.polygon(rim, "", INK, 0.26)
+            picture.polygon(rim, "", YELLOW, 0.16)
+        if last > PASS:
+            place = x_of(spot_of(last)), y_of(spot_of(last))
+            picture.polygon(_corners(_middle(place), _points_up(place), 1.0), "", INK, 0.2)
+        for hub, side in hubs:
+            picture.circle(hub, 0.55, YELLOW, INK)
+            picture.text(hub, SEAT_SYMBOLS[side], 0.8, SEAT_COLOURS[side])
+
+    def draw_hand(self, state: TrigahexState, picture: Picture, seat: int) -> None:
+        view, side = state.view(seat), state.game.sides[seat]
+        pitch = 0.62 * SIDE
+        width = pitch * int(state.trigahex.hand_size - 1) + SIDE
+        picture.include((0, 0))
+        picture.include((width, 0))
+        for index, card in enumerate(view["hand"]):
+            up = index % 2 == 0
+            _draw_card(picture, (SIDE / 2 + index * pitch, _middle((index, 0))[1]), up, card, side)
+        row = HEIGHT + 0.75
+        picture.text((1.2, row), f"deck {view['deck_sizes'][side]}", 0.6, MUTED)
+        chip = (width - 2.6) / 3
+        for index, action in enumerate(sorted(set(view["actions"]))):
+            left, count = 2.7 + index * chip, view["actions"].count(action)
+            right, top, bottom = left + chip - 0.15, row - 0.45, row + 0.45
+            picture.polygon(
+                [(left, top), (right, top), (right, bottom), (left, bottom)], PAPER, INK
+            )
+            picture.text(((left + right) / 2, row), f"{count} {action}", 0.55)
+
+
 def _place(name: str) -> Place:
     x, y = name.split(",")
     return int(x), int(y)
@@ -40,8 +116,8 @@ def _points_up(place: Place) -> bool:
 
 
 def _open_places(state: TrigahexState) -> list[Place]:
-    table = state.position.table
-    return sorted((x_of(spot), y_of(spot)) for spot in map(table.spot, table.open_cells()))
+    layout = state.position.layout
+    return sorted((x_of(spot), y_of(spot)) for spot in map(layout.spot, layout.open_cells()))
 
 
 def _side_letter(entry: View) -> str:
@@ -78,32 +154,6 @@ def _holding(size: int, known: list[str]) -> str:
     return " ".join(known + ["?"] * (size - len(known))) or "none"
 
 
-def diagram(state: TrigahexState, seat: int | None) -> str:
-    view = state.view(seat or 0)
-    lines = _table_lines(state, view)
-    lines += [
-        "^ v open places, lower-case side: white centre, + covers a card, * locked",
-        "Type edges clockwise from the left: ^ left right base, v left base right",
-    ]
-    for name, pile in view["table"].items():
-        if len(pile) > 1:
-            lower = ", ".join(f"{_side_letter(entry)} {entry['card']}" for entry in pile[-2::-1])
-            lines.append(f"Under {name}: {lower}")
-    for holder, side in enumerate(state.game.sides):
-        cards, actions = view["known_cards"][holder], view["known_actions"][holder]
-        if seat in (None, holder):
-            own = state.view(holder)
-            cards, actions = own["hand"], own["actions"]
-        lines.append(
-            f"Seat {holder} ({SEAT_LETTERS[side]}): "
-            f"hexagons {view['scores'][holder]}/{state.rules.target}, "
-            f"deck {view['deck_sizes'][side]}, "
-            f"hand {_holding(view['hand_sizes'][holder], cards)}, "
-            f"actions {_holding(view['action_counts'][holder], actions)}"
-        )
-    return "\n".join(lines)
-
-
 def _middle(place: Place) -> Point:
     x, y = place
     return x * SIDE / 2, (y + (2 if _points_up(place) else 1) / 3) * HEIGHT
@@ -136,47 +186,3 @@ def _draw_card(picture: Picture, middle: Point, up: bool, card: str, side: int) 
     picture.polygon(inner, WHITE if white else SEAT_COLOURS[side], INK, 0.04)
     symbol_colour = SEAT_COLOURS[side] if white else WHITE
     picture.text(middle, SEAT_SYMBOLS[side], 0.4 if white else 0.7, symbol_colour)
-
-
-def draw_table(picture: Picture, state: TrigahexState, last: int) -> None:
-    view = state.view(0)
-    for place in _open_places(state):
-        picture.polygon(_corners(_middle(place), _points_up(place), CARD_SIZE), PAPER, RULE, 0.03)
-        picture.text(_middle(place), f"{place[0]},{place[1]}", 0.5, MUTED)
-    for name, pile in view["table"].items():
-        middle, up = _middle(_place(name)), _points_up(_place(name))
-        _draw_card(picture, middle, up, pile[-1]["card"], pile[-1]["side"])
-        if len(pile) > 1:
-            badge = _toward(middle, 270 if up else 90, 0.42 * HEIGHT)
-            picture.circle(badge, 0.28, INK, WHITE, 0.04)
-            picture.text(badge, str(len(pile)), 0.42, WHITE)
-    hubs = [(_hub(_place(hexagon["at"])), hexagon["side"]) for hexagon in view["won"]]
-    for hub, _ in hubs:
-        rim = [_toward(hub, 60 * corner, SIDE) for corner in range(6)]
-        picture.polygon(rim, "", INK, 0.26)
-        picture.polygon(rim, "", YELLOW, 0.16)
-    if last > PASS:
-        place = x_of(spot_of(last)), y_of(spot_of(last))
-        picture.polygon(_corners(_middle(place), _points_up(place), 1.0), "", INK, 0.2)
-    for hub, side in hubs:
-        picture.circle(hub, 0.55, YELLOW, INK)
-        picture.text(hub, SEAT_SYMBOLS[side], 0.8, SEAT_COLOURS[side])
-
-
-def draw_hand(picture: Picture, state: TrigahexState, seat: int) -> None:
-    view, side = state.view(seat), state.game.sides[seat]
-    pitch = 0.62 * SIDE
-    width = pitch * int(state.rules.hand_size - 1) + SIDE
-    picture.include((0, 0))
-    picture.include((width, 0))
-    for index, card in enumerate(view["hand"]):
-        up = index % 2 == 0
-        _draw_card(picture, (SIDE / 2 + index * pitch, _middle((index, 0))[1]), up, card, side)
-    row = HEIGHT + 0.75
-    picture.text((1.2, row), f"deck {view['deck_sizes'][side]}", 0.6, MUTED)
-    chip = (width - 2.6) / 3
-    for index, action in enumerate(sorted(set(view["actions"]))):
-        left, count = 2.7 + index * chip, view["actions"].count(action)
-        right, top, bottom = left + chip - 0.15, row - 0.45, row + 0.45
-        picture.polygon([(left, top), (right, top), (right, bottom), (left, bottom)], PAPER, INK)
-        picture.text(((left + right) / 2, row), f"{count} {action}", 0.55)

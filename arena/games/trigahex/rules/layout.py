@@ -1,9 +1,10 @@
 """The cards on the table, the places that are open, and the hexagons won.
 
-The table has no bounds. Its arrays cover a window around the cards, which is framed anew when a
-card comes near the rim. A cell is an index into that window, and so lasts only until the next
-change; a spot lasts. The window's width is odd and its first cell points up, so even cells point
-up and odd ones down. A hexagon goes by its top left cell.
+The table has no bounds, so the arrays cover a window around the cards. The window is moved and
+enlarged when a card comes near its rim. A *cell* is an index into the window, and is valid only
+until the next card is laid or lifted; a *spot* (see `notation`) is always valid. The window's width
+is odd and its first cell points up, so even cells point up and odd ones down. A hexagon is known by
+its top left cell.
 """
 
 from typing import Final
@@ -11,7 +12,7 @@ from typing import Final
 from librt.vecs import append, remove, vec
 from mypy_extensions import i64
 
-from arena.games.trigahex.notation import (
+from arena.games.trigahex.rules.notation import (
     CARDS,
     ORIGIN,
     edge_colour,
@@ -24,18 +25,17 @@ from arena.games.trigahex.notation import (
 EMPTY: Final = -1
 OUTSIDE: Final = -1
 
-# A piece is a card as it lies, with its side above it, and above that a flag.
-_LOCKED: Final = 256
+# A piece is a card on the table: six bits for the card as it lies, two for its side, and flags.
+_LOCKED: Final = 256  # it is part of a won hexagon
 
 # A cell's need has two bits per edge: the colour that the neighbour shows there, or ANY_COLOUR.
 ANY_COLOUR: Final = 3
 NO_NEED: Final = 63
 
-# A hexagon's tally has three bits per side for the cards that count for it, three for all its
-# cards, and then a bit per side that a rival's locked card shuts out.
-_ONE_CARD: Final = 1 << 9
-_SHUT_OUT: Final = 12
+# A hexagon's tally says whom its cards count for: three bits for each side, and three for nobody.
+NOBODY: Final = 3
 
+# The window keeps a margin around the cards, and is given more room than that when it is moved.
 _MARGIN_X: Final = 4  # the hexagons of an open cell reach three columns and two rows from a card
 _MARGIN_Y: Final = 2
 _ROOM_X: Final = 10
@@ -58,14 +58,6 @@ def cards_of(tally: i64, side: i64) -> i64:
     return tally >> 3 * side & 7
 
 
-def cards_in(tally: i64) -> i64:
-    return tally >> 9 & 7
-
-
-def shuts_out(tally: i64, side: i64) -> bool:
-    return (tally >> (_SHUT_OUT + side) & 1) == 1
-
-
 def needed_colour(need: i64, edge: i64) -> i64:
     return need >> 2 * edge & 3
 
@@ -85,24 +77,24 @@ def _fitting(need: i64) -> i64:
 FITTING: Final = vec[i64]([_fitting(need) for need in range(NO_NEED + 1)])
 
 
-class Table:
+class Layout:
     def __init__(self, white_counts: bool) -> None:
-        """Not ready for use: see `empty_table` and `copy`."""
+        """This has no window yet. Use `empty_layout` or `copy`."""
         self.white_counts = white_counts
         self.left: i64 = 0
         self.top: i64 = 0
         self.width: i64 = 0
         self.height: i64 = 0
         self.tops: vec[i64] = vec[i64]()  # per cell the piece that shows, or EMPTY
-        self.needs: vec[i64] = vec[i64]()
-        self.tallies: vec[i64] = vec[i64]()
+        self.needs: vec[i64] = vec[i64]()  # per cell
+        self.tallies: vec[i64] = vec[i64]()  # per hexagon
         self.taken: vec[i64] = vec[i64]()  # the cells with a card
         self.fringe: vec[i64] = vec[i64]()  # the empty cells beside them
         self.covered: list[tuple[int, int]] = []  # spot and piece, the lowest first
         self.won: list[tuple[int, int]] = []  # spot and side
 
-    def copy(self) -> "Table":
-        twin = Table(self.white_counts)
+    def copy(self) -> "Layout":
+        twin = Layout(self.white_counts)
         twin.left, twin.top, twin.width, twin.height = self.left, self.top, self.width, self.height
         twin.tops, twin.needs, twin.tallies = self.tops[:], self.needs[:], self.tallies[:]
         twin.taken, twin.fringe = self.taken[:], self.fringe[:]
@@ -144,17 +136,9 @@ class Table:
         """What a piece adds to the tally of each hexagon that it shows in."""
         if piece == EMPTY:
             return 0
-        if is_white(face_of(piece)) and not self.white_counts:
-            return _ONE_CARD
-        return _ONE_CARD + (1 << 3 * side_of(piece))
-
-    def beneath(self, spot: i64) -> i64:
-        """The piece that would show if the top one went, or EMPTY."""
-        piece: i64 = EMPTY
-        for where, lower in self.covered:
-            if where == spot:
-                piece = lower
-        return piece
+        counts = self.white_counts or not is_white(face_of(piece))
+        owner: i64 = side_of(piece) if counts else NOBODY
+        return 1 << 3 * owner
 
     def hexagons_of(self, side: i64) -> i64:
         count: i64 = 0
@@ -170,17 +154,17 @@ class Table:
             _MARGIN_X <= column < self.width - _MARGIN_X
             and _MARGIN_Y <= row < self.height - _MARGIN_Y
         ):
-            self.frame(spot)
+            self.move_window(spot)
         cell = self.cell(spot)
         if self.tops[cell] != EMPTY:
             self.covered.append((spot, self.tops[cell]))
-        self.show(cell, piece)
+        self.set_top(cell, piece)
 
     def swap(self, spot: i64, piece: i64) -> i64:
-        """Exchange the top piece, and return it. What it covers never shows in between."""
+        """Exchange the top piece, and return the old one. A covered piece stays covered."""
         cell = self.cell(spot)
         old = self.tops[cell]
-        self.show(cell, piece)
+        self.set_top(cell, piece)
         return old
 
     def lift(self, spot: i64) -> i64:
@@ -192,10 +176,11 @@ class Table:
                 break
         old = self.swap(spot, lower)
         if not len(self.taken):
-            self.frame(ORIGIN)
+            self.move_window(ORIGIN)
         return old
 
-    def show(self, cell: i64, piece: i64) -> None:
+    def set_top(self, cell: i64, piece: i64) -> None:
+        """Make a piece, or EMPTY, the top of a cell, and award any hexagon that it completes."""
         old = self.tops[cell]
         self.tops[cell] = piece
         touches = self.needs[cell] != NO_NEED
@@ -210,7 +195,7 @@ class Table:
         for edge in range(i64(3)):
             colour = ANY_COLOUR if piece == EMPTY else edge_colour(face_of(piece), edge)
             facing = (edge + 1) % 3 if cell & 1 else (edge + 2) % 3
-            self.demand(self.neighbour(cell, edge), facing, colour)
+            self.set_need(self.neighbour(cell, edge), facing, colour)
         change = self.share(piece) - self.share(old)
         for corner in range(i64(3)):
             hexagon = self.hexagon(cell, corner)
@@ -218,7 +203,7 @@ class Table:
             if piece != EMPTY and cards_of(self.tallies[hexagon], side_of(piece)) == 6:
                 self.award(hexagon, side_of(piece))
 
-    def demand(self, cell: i64, edge: i64, colour: i64) -> None:
+    def set_need(self, cell: i64, edge: i64, colour: i64) -> None:
         before = self.needs[cell]
         after = before & ~(3 << 2 * edge) | colour << 2 * edge
         self.needs[cell] = after
@@ -229,15 +214,13 @@ class Table:
                 self.fringe = remove(self.fringe, cell)
 
     def award(self, hexagon: i64, side: i64) -> None:
+        """Give the hexagon to the side, and lock its six cards."""
         self.won.append((self.spot(hexagon), side))
-        rivals = (7 ^ (1 << side)) << _SHUT_OUT
         for part in range(i64(6)):
             cell = hexagon + part // 3 * self.width + part % 3
             self.tops[cell] |= _LOCKED
-            for corner in range(i64(3)):
-                self.tallies[self.hexagon(cell, corner)] |= rivals
 
-    def frame(self, extra: i64) -> None:
+    def move_window(self, extra: i64) -> None:
         """Fit the window around the cards and the spot `extra`, and lay the top cards again."""
         spots = vec[i64]([self.spot(cell) for cell in self.taken])
         pieces = vec[i64]([self.tops[cell] & ~_LOCKED for cell in self.taken])
@@ -256,13 +239,13 @@ class Table:
         self.tallies = vec[i64]([0] * size)
         self.taken, self.fringe, self.won = vec[i64](), vec[i64](), []
         for index in range(len(spots)):
-            self.show(self.cell(spots[index]), pieces[index])
+            self.set_top(self.cell(spots[index]), pieces[index])
 
 
-def empty_table(white_counts: bool) -> Table:
-    table = Table(white_counts)
-    table.frame(ORIGIN)
-    return table
+def empty_layout(white_counts: bool) -> Layout:
+    layout = Layout(white_counts)
+    layout.move_window(ORIGIN)
+    return layout
 
 
 def in_reading_order(cells: vec[i64]) -> list[int]:

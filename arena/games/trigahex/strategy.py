@@ -1,8 +1,10 @@
-"""How the built-in bots judge moves and positions.
+"""How the built-in bots play Trigahex.
 
 Each hexagon is worth something to each side. Its worth multiplies with every card that the side
 has in it, and shrinks with every other card: a little if the side holds an action card to deal
 with that one, and a lot if not. A move changes only the three hexagons around its place.
+
+A *cover* is a replace or stack card, and a *removal* is a remove card.
 """
 
 from typing import Final
@@ -10,13 +12,14 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from arena.games.trigahex.notation import (
+from arena.games.trigahex.rules.game import Trigahex, TrigahexState
+from arena.games.trigahex.rules.layout import EMPTY, Layout, cards_of, make_piece, side_of
+from arena.games.trigahex.rules.notation import (
     CARD_NAMES,
     CARDS,
     FACES,
     PASS,
     PLACE,
-    PLAIN_CARDS,
     REMOVE,
     REPLACE,
     STACK,
@@ -26,27 +29,59 @@ from arena.games.trigahex.notation import (
     make_move,
     spot_of,
 )
-from arena.games.trigahex.position import Position
-from arena.games.trigahex.table import cards_in, cards_of, make_piece, shuts_out
+from arena.games.trigahex.rules.position import Position
 from arena.rules.chance import Rng
-from arena.rules.game import squash
+from arena.rules.hints import SearchHints
+from arena.rules.hooks import squash
+from arena.rules.outcome import side_points
+from arena.rules.strategy import Strategy
 
 WORTH_BY_CARDS: Final = [0.0, 1.0, 3.0, 9.0, 30.0, 120.0, 2000.0]
-# What is left of a hexagon's worth for each card in the way, by the means at hand against it.
+# The share of its worth that a hexagon keeps for each card in the way. It depends on the action
+# card that the side holds against that card.
 LEFT_WITH_COVER: Final = 0.5
 LEFT_WITH_REMOVAL: Final = 0.35
 LEFT_WITHOUT: Final = 0.06
 
 ACTION_WORTH: Final = 45.0  # of a replace or stack card in hand
 REMOVAL_WORTH: Final = 27.0
-WARINESS: Final = 1.3  # a rival's worth against one's own
+WARINESS: Final = 1.3  # how much a rival's worth weighs, if one's own weighs 1
 SHARED_WARINESS: Final = 0.9  # with two rivals, where the other one can block as well
-NOISE: Final = 3.0  # added to a playout's gains, at most
+NOISE: Final = 3.0  # the most that chance adds to a move's gain in a playout
 CLEAR_LEAD: Final = 150.0  # the lead in worth that counts as 75%
 SHORTLIST: Final = 16
-VARIANTS: Final = 3  # moves on the shortlist that differ only in the edges of the card
+VARIANTS: Final = 3  # the most shortlisted moves that differ only in the edges of the card
 
 MAX_TOOLS: Final = 3  # further action cards of one sort add nothing to a hexagon's worth
+
+PLAIN_CARDS: Final = (1 << FACES) - 1  # the mask of the cards that are not white
+ALL_SIDES: Final = 7  # a set of sides has one bit for each
+
+
+class TrigahexStrategy(Strategy[TrigahexState]):
+    def __init__(self, game: Trigahex) -> None:
+        sides = game.side_count()
+        per_side = min(10 * sides + 12 * (int(game.target) - 1), len(game.deck))
+        moves = per_side * sides // game.players
+        super().__init__(
+            SearchHints(
+                exploration=0.3, prior=0.1, horizon=12, expand_after=8, moves_per_seat=moves
+            )
+        )
+
+    def move_value(self, state: TrigahexState, move: int) -> float:
+        return Planner(state.position, state.to_move).move_value(move)
+
+    def candidates(self, state: TrigahexState) -> list[int]:
+        return Planner(state.position, state.to_move).shortlist(state.legal())
+
+    def playout_move(self, state: TrigahexState, rng: Rng) -> int:
+        return Planner(state.position, state.to_move).quick_move(rng)
+
+    def value(self, state: TrigahexState, side: int) -> float:
+        if state.outcome is not None:
+            return side_points(state.outcome.ranks, state.trigahex.sides, side)
+        return prospects(state.position, side)
 
 
 def _worth(covers: int, removals: int, own: int, filled: int) -> float:
@@ -66,17 +101,43 @@ _COLOUR_COUNTS: Final = vec[float]([float(len(set(name[:3]))) for name in CARD_N
 
 
 def _toolkit(covers: i64, removals: i64) -> i64:
-    """The part of `_WORTH` for a side with so many replace or stack cards, and remove cards."""
+    """Where the entries of `_WORTH` begin for a side with so many covers and removals."""
     return min(covers, i64(MAX_TOOLS)) << 8 | min(removals, i64(MAX_TOOLS)) << 6
 
 
-def _hexagon_worth(tally: i64, side: i64, toolkit: i64) -> float:
-    if shuts_out(tally, side):
+def _cards_in(tally: i64) -> i64:
+    """The sum of a tally's counts. They are digits in base 8, and add up to less than 7."""
+    return tally % 7
+
+
+def _shut_out(layout: Layout, hexagon: i64) -> i64:
+    """The set of sides that can never win a hexagon, because a rival's card is locked in it."""
+    sides: i64 = 0
+    # Overlapping hexagons always share a card that points up, so only those three are looked at.
+    for corner in range(i64(3)):
+        cell = hexagon + (layout.width + 1 if corner == 2 else 2 * corner)
+        if layout.is_locked(cell):
+            sides |= ALL_SIDES ^ (1 << side_of(layout.tops[cell]))
+    return sides
+
+
+def _hexagon_worth(tally: i64, cards: i64, shut_out: i64, side: i64, toolkit: i64) -> float:
+    if shut_out >> side & 1:
         return 0.0
-    return _WORTH[toolkit | cards_of(tally, side) << 3 | cards_in(tally)]
+    return _WORTH[toolkit | cards_of(tally, side) << 3 | cards]
+
+
+def _beneath(layout: Layout, spot: i64) -> i64:
+    """The piece that would show if the top one were removed, or EMPTY."""
+    piece: i64 = EMPTY
+    for where, lower in layout.covered:
+        if where == spot:
+            piece = lower
+    return piece
 
 
 def _held(position: Position, side: i64) -> i64:
+    """How many action cards the side holds."""
     count: i64 = 0
     for seat in range(i64(len(position.actions))):
         if position.side(seat) == side:
@@ -93,6 +154,7 @@ def _removals(position: Position, seat: i64) -> i64:
 
 
 def _standing(position: Position, side: i64) -> float:
+    """What all hexagons and its own action cards are worth to the side."""
     held = _held(position, side)
     removals: i64 = 0
     for seat in range(i64(len(position.actions))):
@@ -100,9 +162,12 @@ def _standing(position: Position, side: i64) -> float:
             removals += _removals(position, seat)
     toolkit = _toolkit(held - removals, removals)
     total = ACTION_WORTH * float(held - removals) + REMOVAL_WORTH * float(removals)
-    for tally in position.table.tallies:
+    layout, hexagon = position.layout, i64(0)
+    for tally in layout.tallies:
         if tally:
-            total += _hexagon_worth(tally, side, toolkit)
+            shut_out: i64 = _shut_out(layout, hexagon) if layout.won else 0
+            total += _hexagon_worth(tally, _cards_in(tally), shut_out, side, toolkit)
+        hexagon += 1
     return total
 
 
@@ -132,14 +197,14 @@ class Planner:
 
     def __init__(self, position: Position, seat: i64) -> None:
         self.position = position
-        self.table = position.table
+        self.layout = position.layout
         self.seat = seat
         self.side: i64 = position.side(seat)
         sides: i64 = len(position.decks)
         self.rival: i64 = (self.side + 1) % sides
         self.second_rival: i64 = (self.side + 2) % sides  # the side itself, if there are only two
         self.wariness: float = WARINESS if sides == 2 else SHARED_WARINESS
-        # An action card in another hand is taken to be of the stronger sort.
+        # An action card in another hand is assumed to be a cover, the stronger sort.
         self.rival_toolkit: i64 = _toolkit(_held(position, self.rival), 0)
         self.second_toolkit: i64 = _toolkit(_held(position, self.second_rival), 0)
         self.removals: i64 = _removals(position, seat)
@@ -149,35 +214,41 @@ class Planner:
         self.best_cards: i64 = 0
         self.best_gain: float = -1e9
 
-    def balance(self, tally: i64, toolkit: i64) -> float:
-        threat = _hexagon_worth(tally, self.rival, self.rival_toolkit)
+    def balance(self, tally: i64, shut_out: i64, toolkit: i64) -> float:
+        """A hexagon's worth to the seat's side, less its worth to the rivals."""
+        cards = _cards_in(tally)
+        threat = _hexagon_worth(tally, cards, shut_out, self.rival, self.rival_toolkit)
         if self.second_rival != self.side:
-            threat += _hexagon_worth(tally, self.second_rival, self.second_toolkit)
-        return _hexagon_worth(tally, self.side, toolkit) - self.wariness * threat
+            threat += _hexagon_worth(tally, cards, shut_out, self.second_rival, self.second_toolkit)
+        return _hexagon_worth(tally, cards, shut_out, self.side, toolkit) - self.wariness * threat
 
     def gain(self, kind: i64, cell: i64, white: bool) -> float:
-        table = self.table
+        """How much a move of this kind on this cell changes the balance."""
+        layout = self.layout
         toolkit = toolkit_after = _toolkit(self.covers, self.removals)
         gain = self.reward if white else 0.0
         piece = make_piece(self.side, FACES if white else 0)
         if kind == REMOVE:
-            piece = table.beneath(table.spot(cell))
+            piece = _beneath(layout, layout.spot(cell))
             toolkit_after = _toolkit(self.covers, self.removals - 1)
             gain -= REMOVAL_WORTH
         elif kind != PLACE:
             toolkit_after = _toolkit(self.covers - 1, self.removals)
             gain -= ACTION_WORTH
-        change = table.share(piece) - table.share(table.tops[cell])
+        change = layout.share(piece) - layout.share(layout.tops[cell])
         for corner in range(i64(3)):
-            tally = table.tallies[table.hexagon(cell, corner)]
-            gain += self.balance(tally + change, toolkit_after) - self.balance(tally, toolkit)
+            hexagon = layout.hexagon(cell, corner)
+            tally = layout.tallies[hexagon]
+            shut_out: i64 = _shut_out(layout, hexagon) if layout.won else 0
+            after = self.balance(tally + change, shut_out, toolkit_after)
+            gain += after - self.balance(tally, shut_out, toolkit)
         return gain
 
     def move_value(self, move: i64) -> float:
         if move == PASS:
             return 0.0
         kind, card = kind_of(move), card_of(move)
-        gain = self.gain(kind, self.table.cell(spot_of(move)), is_white(card))
+        gain = self.gain(kind, self.layout.cell(spot_of(move)), is_white(card))
         # A card with more colours fits more places, so it is the one to keep.
         return gain if kind == REMOVE else gain - 0.01 * _COLOUR_COUNTS[card]
 
@@ -196,29 +267,29 @@ class Planner:
 
     def quick_move(self, rng: Rng) -> i64:
         """A move of about the highest gain, found place by place without listing the moves."""
-        position, table, seat = self.position, self.table, self.seat
+        position, layout, seat = self.position, self.layout, self.seat
         playable = position.playable(seat)
-        for cell in table.open_cells():
-            self.weigh_cards(PLACE, cell, playable & table.fitting(cell), rng)
+        for cell in layout.open_cells():
+            self.weigh_cards(PLACE, cell, playable & layout.fitting(cell), rng)
         if self.best == PASS:
             self.best_gain = 0.0
         if position.actions[seat].cards:
             replaces, stacks = position.holds(seat, REPLACE), position.holds(seat, STACK)
-            for cell in table.taken:
-                if table.is_locked(cell) or not self.is_contested(cell):
+            for cell in layout.taken:
+                if layout.is_locked(cell) or not self.is_contested(cell):
                     continue
                 if replaces or stacks:
                     kind: i64 = REPLACE if replaces else STACK
-                    self.weigh_cards(kind, cell, playable & table.fitting(cell), rng)
+                    self.weigh_cards(kind, cell, playable & layout.fitting(cell), rng)
                 if self.removals:
                     self.weigh(REMOVE, cell, 1, rng)
         return self.best | _any_card(self.best_cards, rng) if self.best != PASS else PASS
 
     def is_contested(self, cell: i64) -> bool:
         """Whether some side has at least half of a hexagon there. Elsewhere actions are wasted."""
-        table = self.table
+        layout = self.layout
         for corner in range(i64(3)):
-            tally = table.tallies[table.hexagon(cell, corner)]
+            tally = layout.tallies[layout.hexagon(cell, corner)]
             if cards_of(tally, 0) >= 3 or cards_of(tally, 1) >= 3 or cards_of(tally, 2) >= 3:
                 return True
         return False
@@ -235,5 +306,5 @@ class Planner:
         if gain + NOISE > self.best_gain:
             gain += NOISE * rng.fraction()
             if gain > self.best_gain:
-                self.best = make_move(kind, self.table.spot(cell), 0)
+                self.best = make_move(kind, self.layout.spot(cell), 0)
                 self.best_cards, self.best_gain = cards, gain

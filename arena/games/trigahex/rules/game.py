@@ -1,12 +1,20 @@
 """The options, the legal moves and the course of a game."""
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from mypy_extensions import i64
 
 from arena.errors import InputError
 from arena.games.components import Pieces
-from arena.games.trigahex.notation import (
+from arena.games.trigahex.rules.layout import (
+    ANY_COLOUR,
+    EMPTY,
+    OUTSIDE,
+    empty_layout,
+    in_reading_order,
+    needed_colour,
+)
+from arena.games.trigahex.rules.notation import (
     ACTION_NAMES,
     CARD_NAMES,
     CARD_NUMBERS,
@@ -27,25 +35,12 @@ from arena.games.trigahex.notation import (
     spot_of,
     standard_deck,
 )
-from arena.games.trigahex.position import ACTION_CARDS, Position, sample_position
-from arena.games.trigahex.supply import Hand, Pile
-from arena.games.trigahex.table import (
-    ANY_COLOUR,
-    EMPTY,
-    OUTSIDE,
-    empty_table,
-    in_reading_order,
-    needed_colour,
-)
-from arena.games.trigahex.tactics import Planner, prospects
+from arena.games.trigahex.rules.piles import Hand, Pile
+from arena.games.trigahex.rules.position import ACTION_CARDS, Position, sample_position
 from arena.rules.chance import Rng, shuffled
-from arena.rules.game import Game, SearchHints, State, View
+from arena.rules.game import Game, State, View
 from arena.rules.options import Flag, Options, Whole
-from arena.rules.outcome import Outcome, rank_by, side_points
-from arena.rules.spec import GameSpec
-
-if TYPE_CHECKING:
-    from arena.rules.picture import Picture
+from arena.rules.outcome import Outcome, rank_by
 
 MAX_DECK: Final = 1000
 
@@ -60,7 +55,7 @@ MAX_TURNS: Final = Whole("max_turns", 1000, 1, 100_000, "turns, of all seats, th
 TEAM_COUNTS: Final = {2: [2], 3: [3], 4: [2], 6: [3, 2]}  # by players; the first is the default
 
 
-def _defaults(players: int, given: Options) -> Options:
+def default_teams(players: int, given: Options) -> Options:
     return {"teams": TEAM_COUNTS[players][0]} if players > 3 else {}
 
 
@@ -105,18 +100,10 @@ class Trigahex(Game):
         self.target: i64 = HEXAGONS.of(options)
         self.white_counts = WHITE_COUNTS.of(options)
         self.max_turns: i64 = MAX_TURNS.of(options)
-        per_side = min(10 * teams + 12 * (HEXAGONS.of(options) - 1), len(self.deck))
-        self.hints = SearchHints(
-            exploration=0.3,
-            prior=0.1,
-            horizon=12,
-            expand_after=8,
-            moves_per_seat=per_side * teams // players,
-        )
 
     def start(self, key: str) -> "TrigahexState":
         position = Position(
-            empty_table(self.white_counts),
+            empty_layout(self.white_counts),
             [Hand([], []) for _ in self.sides],
             [
                 Pile(shuffled(self.deck, key, f"deck {side}"), 0)
@@ -149,6 +136,7 @@ class Trigahex(Game):
 
 
 def _add_moves(moves: list[int], kind: i64, spot: i64, cards: i64) -> None:
+    """Add one move for each card in the mask `cards`."""
     for card in range(i64(CARDS)):
         if cards >> card == 0:
             return
@@ -159,138 +147,98 @@ def _add_moves(moves: list[int], kind: i64, spot: i64, cards: i64) -> None:
 class TrigahexState(State):
     def __init__(self, game: Trigahex, position: Position, turns: i64, passes: i64) -> None:
         super().__init__(game)
-        self.rules = game
+        self.trigahex = game
         self.position = position
         self.turns = turns
         self.passes = passes  # in a row
 
     def copy(self) -> "TrigahexState":
-        twin = TrigahexState(self.rules, self.position.copy(), self.turns, self.passes)
+        twin = TrigahexState(self.trigahex, self.position.copy(), self.turns, self.passes)
         twin.to_move = self.to_move
         twin.outcome = self.outcome
         return twin
 
     def legal(self) -> list[int]:
         position, seat = self.position, self.to_move
-        table, playable = position.table, position.playable(seat)
+        layout, playable = position.layout, position.playable(seat)
         moves: list[int] = []
-        for cell in in_reading_order(table.open_cells()):
-            _add_moves(moves, PLACE, table.spot(cell), playable & table.fitting(cell))
+        for cell in in_reading_order(layout.open_cells()):
+            _add_moves(moves, PLACE, layout.spot(cell), playable & layout.fitting(cell))
         if not moves:
             moves.append(PASS)
         for action in range(i64(STACK + 1)):
             if not position.holds(seat, action):
                 continue
-            for cell in in_reading_order(table.taken):
-                if table.is_locked(cell):
+            for cell in in_reading_order(layout.taken):
+                if layout.is_locked(cell):
                     continue
                 if action == REMOVE:
-                    moves.append(make_move(REMOVE, table.spot(cell), 0))
+                    moves.append(make_move(REMOVE, layout.spot(cell), 0))
                 else:
-                    _add_moves(moves, action, table.spot(cell), playable & table.fitting(cell))
+                    _add_moves(moves, action, layout.spot(cell), playable & layout.fitting(cell))
         return moves
 
     def why_illegal(self, move: int) -> str:
         if move == PASS:
             return "a card in your hand fits an empty place"
-        position, table, seat = self.position, self.position.table, self.to_move
-        kind, card, cell = kind_of(move), card_of(move), table.cell(spot_of(move))
+        position, layout, seat = self.position, self.position.layout, self.to_move
+        kind, card, cell = kind_of(move), card_of(move), layout.cell(spot_of(move))
         if kind != PLACE and not position.holds(seat, kind):
             return f"you hold no {ACTION_NAMES[kind]} card"
         if kind != REMOVE and not position.playable(seat) >> card & 1:
             return f"no card in your hand can be turned to {CARD_NAMES[card]}"
-        taken = cell != OUTSIDE and table.tops[cell] != EMPTY
+        taken = cell != OUTSIDE and layout.tops[cell] != EMPTY
         if kind != PLACE:
             if not taken:
                 return "no card lies there"
-            if table.is_locked(cell):
+            if layout.is_locked(cell):
                 return "that card is locked in a won hexagon"
         elif taken:
             return "a card lies there already"
-        elif cell not in in_reading_order(table.open_cells()):
-            return "the place touches no card" if len(table.taken) else "the first card goes on 0,0"
+        elif cell not in in_reading_order(layout.open_cells()):
+            return (
+                "the place touches no card" if len(layout.taken) else "the first card goes on 0,0"
+            )
         return self.mismatches(cell, card)
 
     def mismatches(self, cell: i64, card: i64) -> str:
-        table = self.position.table
+        layout = self.position.layout
         faults = []
         for edge in range(i64(3)):
-            wanted, given = needed_colour(table.needs[cell], edge), edge_colour(card, edge)
+            wanted, given = needed_colour(layout.needs[cell], edge), edge_colour(card, edge)
             if wanted not in (ANY_COLOUR, given):
-                beyond = spot_name(table.spot(table.neighbour(cell, edge)))
+                beyond = spot_name(layout.spot(layout.neighbour(cell, edge)))
                 faults.append(f"towards {beyond} must be {COLOURS[wanted]}, not {COLOURS[given]}")
         return "the edge " + ", and the edge ".join(faults)
 
     def apply(self, move: int) -> None:
-        position, rules, seat = self.position, self.rules, self.to_move
+        position, game, seat = self.position, self.trigahex, self.to_move
         if move == PASS:
             self.passes += 1
         else:
             self.passes = 0
             position.perform(seat, move)
-        position.refill(seat, rules.hand_size)
+        position.refill(seat, game.hand_size)
         self.turns += 1
-        self.to_move = (seat + 1) % rules.players
-        if len(position.table.won) >= rules.target and max(self.hexagons()) >= rules.target:
+        self.to_move = (seat + 1) % game.players
+        if len(position.layout.won) >= game.target and max(self.hexagons()) >= game.target:
             self.finish("hexagons")
-        elif self.passes == rules.players:
+        elif self.passes == game.players:
             self.finish("passes")
-        elif self.turns == rules.max_turns:
+        elif self.turns == game.max_turns:
             self.finish("max_turns")
 
     def finish(self, reason: str) -> None:
-        self.outcome = Outcome(rank_by(self.hexagons(), self.rules.sides), self.scores(), reason)
+        self.outcome = Outcome(rank_by(self.hexagons(), self.trigahex.sides), self.scores(), reason)
 
     def hexagons(self) -> list[int]:
         """How many each side has won."""
-        return [self.position.table.hexagons_of(side) for side in range(len(self.position.decks))]
+        return [self.position.layout.hexagons_of(side) for side in range(len(self.position.decks))]
 
     def scores(self) -> list[int]:
-        return [self.position.table.hexagons_of(side) for side in self.rules.sides]
+        return [self.position.layout.hexagons_of(side) for side in self.trigahex.sides]
 
     def knowledge(self, seat: int) -> View:
         view = self.position.knowledge(seat)
         view["turns"], view["passes"] = self.turns, self.passes
         return view
-
-    def move_value(self, move: int) -> float:
-        return Planner(self.position, self.to_move).move_value(move)
-
-    def candidates(self) -> list[int]:
-        return Planner(self.position, self.to_move).shortlist(self.legal())
-
-    def playout_move(self, rng: Rng) -> int:
-        return Planner(self.position, self.to_move).quick_move(rng)
-
-    def value(self, side: int) -> float:
-        if self.outcome is not None:
-            return side_points(self.outcome.ranks, self.rules.sides, side)
-        return prospects(self.position, side)
-
-    def diagram(self, seat: int | None = None) -> str:
-        from arena.games.trigahex.drawing import diagram
-
-        return diagram(self, seat)
-
-    def draw(self, picture: "Picture", last: int) -> None:
-        from arena.games.trigahex.drawing import draw_table
-
-        draw_table(picture, self, last)
-
-    def draw_hand(self, picture: "Picture", seat: int) -> None:
-        from arena.games.trigahex.drawing import draw_hand
-
-        draw_hand(picture, self, seat)
-
-
-SPEC: Final = GameSpec(
-    id="trigahex",
-    title="Trigahex",
-    summary="Lay triangular cards edge to matching edge, and close a hexagon of six of your own.",
-    notation="A card as it will lie and its place, such as gbr@1,0; remove@1,0, replace:gbr@1,0 "
-    "or stack:gbr@1,0 with that action card; or pass.",
-    players=[2, 3, 4, 6],
-    options=[HEXAGONS, TEAMS, WHITE_COUNTS, OWN_CARDS, MAX_TURNS],
-    build=Trigahex,
-    defaults=_defaults,
-)

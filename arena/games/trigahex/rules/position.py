@@ -1,10 +1,18 @@
-"""Where every card is, how a move shifts them, and what a seat knows of that."""
+"""Where every card is, how a move changes that, and what a seat knows of it."""
 
 from typing import Final
 
 from mypy_extensions import i64
 
-from arena.games.trigahex.notation import (
+from arena.games.trigahex.rules.layout import (
+    Layout,
+    empty_layout,
+    face_of,
+    in_reading_order,
+    make_piece,
+    side_of,
+)
+from arena.games.trigahex.rules.notation import (
     ACTION_NAMES,
     CARD_NAMES,
     CARD_NUMBERS,
@@ -21,15 +29,7 @@ from arena.games.trigahex.notation import (
     spot_name,
     spot_of,
 )
-from arena.games.trigahex.supply import Hand, Pile
-from arena.games.trigahex.table import (
-    Table,
-    empty_table,
-    face_of,
-    in_reading_order,
-    make_piece,
-    side_of,
-)
+from arena.games.trigahex.rules.piles import Hand, Pile
 from arena.rules.chance import Rng
 from arena.rules.game import View
 
@@ -39,13 +39,13 @@ ACTION_CARDS: Final = [REMOVE] * 6 + [REPLACE] * 6 + [STACK] * 6
 class Position:
     def __init__(
         self,
-        table: Table,
+        layout: Layout,
         hands: list[Hand],
         decks: list[Pile],
         actions: list[Hand],
         action_pile: Pile,
     ) -> None:
-        self.table = table
+        self.layout = layout
         self.hands = hands  # per seat
         self.decks = decks  # per side
         self.actions = actions  # per seat
@@ -53,7 +53,7 @@ class Position:
 
     def copy(self) -> "Position":
         return Position(
-            self.table.copy(),
+            self.layout.copy(),
             [hand.copy() for hand in self.hands],
             [deck.copy() for deck in self.decks],
             [hand.copy() for hand in self.actions],
@@ -85,36 +85,36 @@ class Position:
             self.actions[seat].give_up(kind)
             self.action_pile.put_under(kind)
         if kind == REMOVE:
-            self.send_home(self.table.lift(spot))
+            self.return_to_deck(self.layout.lift(spot))
             return
         self.hands[seat].give_up(IN_HAND[card])
         piece = make_piece(self.side(seat), card)
         if kind == REPLACE:
-            self.send_home(self.table.swap(spot, piece))
+            self.return_to_deck(self.layout.swap(spot, piece))
         else:
-            self.table.lay(spot, piece)
+            self.layout.lay(spot, piece)
         if is_white(card):
             self.action_pile.deal(self.actions[seat])
 
-    def send_home(self, piece: i64) -> None:
+    def return_to_deck(self, piece: i64) -> None:
         self.decks[side_of(piece)].put_under(IN_HAND[face_of(piece)])
 
     def knowledge(self, seat: int) -> View:
-        table = self.table
+        layout = self.layout
         piles: dict[str, list[View]] = {}
         locked = []
-        for cell in in_reading_order(table.taken):
-            name = spot_name(table.spot(cell))
-            piles[name] = [_shown(table.tops[cell])]
-            if table.is_locked(cell):
+        for cell in in_reading_order(layout.taken):
+            name = spot_name(layout.spot(cell))
+            piles[name] = [_shown(layout.tops[cell])]
+            if layout.is_locked(cell):
                 locked.append(name)
-        for spot, piece in table.covered:
+        for spot, piece in layout.covered:
             piles[spot_name(spot)].insert(-1, _shown(piece))
         return {
             "hand": _cards(sorted(self.hands[seat].cards)),
             "actions": _actions(sorted(self.actions[seat].cards)),
             "table": piles,
-            "won": [{"side": side, "at": spot_name(spot)} for spot, side in sorted(table.won)],
+            "won": [{"side": side, "at": spot_name(spot)} for spot, side in sorted(layout.won)],
             "locked": locked,
             "hand_sizes": [len(hand.cards) for hand in self.hands],
             "known_cards": [_cards(sorted(hand.known)) for hand in self.hands],
@@ -147,15 +147,15 @@ def _read_actions(names: list[str]) -> list[int]:
     return [ACTION_NAMES.index(name) for name in names]
 
 
-def _read_table(piles: dict[str, list[View]], white_counts: bool) -> Table:
-    table = empty_table(white_counts)
+def _read_layout(piles: dict[str, list[View]], white_counts: bool) -> Layout:
+    layout = empty_layout(white_counts)
     for name, pile in piles.items():
         spot = read_spot(name)
         pieces = [make_piece(entry["side"], CARD_NUMBERS[entry["card"]]) for entry in pile]
         # Only the top card is laid: a covered one must not complete a hexagon on the way.
-        table.lay(spot, pieces.pop())
-        table.covered += [(spot, piece) for piece in pieces]
-    return table
+        layout.lay(spot, pieces.pop())
+        layout.covered += [(spot, piece) for piece in pieces]
+    return layout
 
 
 def _sample_pile(
@@ -178,12 +178,12 @@ def sample_position(view: View, deck: list[int], white_counts: bool, rng: Rng) -
     hands[view["seat"]].cards = _read_cards(view["hand"])
     actions[view["seat"]].cards = _read_actions(view["actions"])
 
-    table = _read_table(view["table"], white_counts)
+    layout = _read_layout(view["table"], white_counts)
     sides = len(view["deck_sizes"])
     unseen = [deck.copy() for _ in range(sides)]
-    for cell in table.taken:
-        unseen[side_of(table.tops[cell])].remove(IN_HAND[face_of(table.tops[cell])])
-    for _, piece in table.covered:
+    for cell in layout.taken:
+        unseen[side_of(layout.tops[cell])].remove(IN_HAND[face_of(layout.tops[cell])])
+    for _, piece in layout.covered:
         unseen[side_of(piece)].remove(IN_HAND[face_of(piece)])
 
     decks = []
@@ -192,4 +192,4 @@ def sample_position(view: View, deck: list[int], white_counts: bool, rng: Rng) -
         decks.append(_sample_pile(unseen[side], hands[side::sides], sizes, bottom, rng))
     used = _read_actions(view["action_pile_bottom"])
     action_pile = _sample_pile(ACTION_CARDS.copy(), actions, view["action_counts"], used, rng)
-    return Position(table, hands, decks, actions, action_pile)
+    return Position(layout, hands, decks, actions, action_pile)

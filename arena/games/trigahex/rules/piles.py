@@ -17,7 +17,7 @@ class Hand:
 
     def give_up(self, card: int) -> None:
         self.cards.remove(card)
-        # Even if a second copy stays behind: the others cannot tell that it does.
+        # The others stop counting on this card, even if the hand holds a second copy of it.
         if card in self.known:
             self.known.remove(card)
 

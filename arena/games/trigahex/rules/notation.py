@@ -1,8 +1,8 @@
 """Cards, places and moves, as numbers and as text.
 
 A card as it lies is a number below 54: its three edge colours in base 3, plus 27 if its centre is
-white. Off the table a card has no orientation, and goes by the lowest number of its rotations.
-A spot is a pair of coordinates in one number, which sorts in reading order.
+white. Off the table a card has no orientation, and has the lowest number of its rotations.
+A *spot* is a place's two coordinates packed into one number. Spots sort row by row, left to right.
 """
 
 import itertools
@@ -48,15 +48,16 @@ def _rotations(card: int) -> list[int]:
     return [CARD_NUMBERS[name[turn:3] + name[:turn] + name[3:]] for turn in range(3)]
 
 
+# For a card as it lies, its number off the table.
 IN_HAND: Final = vec[i64]([min(_rotations(card)) for card in range(CARDS)])
-# A set of cards as they lie is a mask, with one bit for each.
+# A set of cards as they lie is a *mask*, with one bit for each. These are each card's rotations.
 ROTATIONS: Final = vec[i64](
     [sum([1 << turned for turned in set(_rotations(card))]) for card in range(CARDS)]
 )
-PLAIN_CARDS: Final = (1 << FACES) - 1
 
 
 def standard_deck() -> list[int]:
+    """Our stand-in for a deck: every colour triple twice, with seven of the 54 cards white."""
     second_copies = [face + FACES if face % 4 == 1 else face for face in range(FACES)]
     return [IN_HAND[card] for card in list(range(FACES)) + second_copies]
 
