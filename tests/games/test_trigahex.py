@@ -9,7 +9,10 @@ from trigahex_positions import check_position, position, reds, upright
 import arena
 from arena.bots.search import Search, best_by_heuristic
 from arena.errors import IllegalMoveError, InputError, MalformedMoveError
+from arena.games.trigahex.rules.notation import read_spot
 from arena.rules.chance import Rng
+from arena.rules.game import NO_MOVE
+from arena.rules.picture import Picture
 from arena.testing import check_game
 
 ACTIONS = ["remove", "replace", "stack"]
@@ -42,6 +45,7 @@ def pile(state, place):
         (6, {"max_turns": 60}),
         (6, {"teams": 2, "hexagons": 3, "cards": WHITE_RICH, "max_turns": 120}),
         (2, {"cards": WHITE_RICH, "white_counts": True, "hexagons": 3, "max_turns": 120}),
+        (3, {"cards": WHITE_RICH, "stuck_forever": True, "max_turns": 120}),
     ],
 )
 def test_contract(players, options):
@@ -276,6 +280,69 @@ def test_actions_reach_only_the_top_card_and_the_lower_shows_again_as_it_lies():
     check_position(state)
 
 
+def uncovered(actions, **options):
+    """Seat 0 is to move, and has stacked on seat 1's card at 0,0 and then uncovered it."""
+    state = position(reds(1, ["0,0"]), "rrr rrr", f"stack remove {actions}", cards=REDS, **options)
+    return after(state, "stack:rrr@0,0 rrr@1,0 remove@0,0 rrr@-1,0")
+
+
+@pytest.mark.parametrize("move", ["remove@0,0", "replace:rrr@0,0"])
+def test_an_uncovered_card_can_leave_unless_it_is_stuck_forever(move):
+    free = after(uncovered("remove replace"), move)
+    assert free.view(0)["deck_bottoms"][1] == ["rrr"]
+    assert "stuck" not in free.view(0)
+
+    state = uncovered("remove replace", stuck_forever=True)
+    assert state.view(1)["stuck"] == ["0,0"]
+    for same in (state, state.copy(), state.game.from_view(state.view(0), Rng(1))):
+        refuses(same, move, "stuck")
+        assert move.replace("0,0", "1,0") in same.legal_moves()
+
+
+def test_a_stuck_card_can_be_stacked_on_and_the_card_on_it_can_leave():
+    state = after(uncovered("stack remove remove", stuck_forever=True), "stack:rrr@0,0")
+    assert (state.view(0)["stuck"], pile(state, "0,0")) == ([], [(1, "rrr"), (0, "rrr")])
+    state.to_move = 0
+    assert after(state, "remove@0,0").view(0)["stuck"] == ["0,0"]
+
+
+def test_a_stuck_card_counts_for_a_hexagon_and_stays_stuck_as_the_table_grows():
+    table = {**reds(0, FIVE[1:]), "0,0": [(0, "rrr"), (1, "rrr")]}
+    state = after(position(table, "rrr", "remove", stuck_forever=True), "remove@0,0")
+    state.position.layout.move_window(read_spot("-40,9"))
+    assert state.view(0)["stuck"] == ["0,0"]
+    state.to_move = 0
+    assert after(state, "rrr@2,1").outcome.ranks == [1, 2]
+
+
+def test_a_stuck_card_is_marked_in_the_diagram_and_the_picture():
+    for stuck in (False, True):
+        state, picture = uncovered("", stuck_forever=stuck), Picture()
+        state.draw(picture, NO_MOVE)
+        assert ("never removed or replaced: 0,0" in state.diagram(0)) == stuck
+        assert (">!<" in picture.svg()) == stuck
+
+
+def test_no_card_that_was_stacked_on_leaves_in_whole_games():
+    rng, positions_with_stuck_cards = Rng(1), 0
+    for seed in range(3):
+        options = {"cards": WHITE_RICH, "hexagons": 3, "max_turns": 150, "stuck_forever": True}
+        state, buried = arena.new_game("trigahex", seed=seed, **options), {}
+        while state.outcome is None:
+            assert state.playout_move(rng) in state.legal()
+            state.apply(state.random_move(rng))
+            view = state.view(0)
+            for place, cards in view["table"].items():
+                if len(cards) - 1 > len(buried.get(place, [])):
+                    buried[place] = cards[:-1]
+            for place, cards in buried.items():
+                assert view["table"][place][: len(cards)] == cards
+            bare = {place for place, cards in buried.items() if view["table"][place] == cards}
+            assert set(view["stuck"]) == bare
+            positions_with_stuck_cards += bool(bare)
+    assert positions_with_stuck_cards > 20
+
+
 def test_a_pass_fills_the_hand_and_a_returned_card_comes_last():
     table = {**reds(0, ["0,0"]), "1,0": [(1, "ggg")]}
     changes = {"known_cards": [[], ["ggg"] * 4], "hand_sizes": [1, 4]}
@@ -414,3 +481,27 @@ def test_the_bots_win_when_they_can_and_block_when_they_must(bot):
     assert after(chance, chance.game.text(bot(chance))).outcome.ranks == [1, 2]
     danger = position(reds(1, FIVE), "rrr rgb")
     assert danger.game.text(bot(danger)) == "rrr@2,1"
+
+
+@pytest.mark.parametrize(
+    "bot",
+    [
+        searched,
+        lambda state: best_by_heuristic(state, Rng(1)),
+        lambda state: state.playout_move(Rng(1)),
+    ],
+)
+def test_the_bots_win_by_stacking_on_a_stuck_card(bot):
+    table, changes = {**reds(0, FIVE), **reds(1, ["2,1"])}, {"stuck": ["2,1"]}
+    state = position(table, "rrr", " ".join(ACTIONS), changes=changes, stuck_forever=True)
+    assert state.game.text(bot(state)) == "stack:rrr@2,1"
+
+
+def test_a_hexagon_with_a_rivals_locked_card_is_worth_nothing():
+    def worth(rivals_places):
+        table = {**reds(1, rivals_places), **reds(0, ["3,0", "4,0", "3,1"])}
+        state = position(table, "rrr", "stack stack", hexagons=2)
+        return state.move_value(state.game.read_move("rrr@4,1"))
+
+    # The hexagon at 2,0 shares two cards with the rival's at 0,0. Leaving out 0,0 unlocks them.
+    assert worth([*FIVE, "2,1"]) < worth([*FIVE[1:], "2,1"])

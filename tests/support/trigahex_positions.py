@@ -75,6 +75,8 @@ def moves_by_the_rules(view, locked):
     near = {beyond for place in tops for beyond, _ in edges_around(*place)} or {(0, 0)}
     moves = {move for place in near - set(tops) for move in fitting(place)} or {"pass"}
     for action, place in itertools.product(set(view["actions"]), set(tops) - locked):
+        if action != "stack" and f"{place[0]},{place[1]}" in view.get("stuck", []):
+            continue
         if action == "remove":
             moves.add(f"remove@{place[0]},{place[1]}")
         else:

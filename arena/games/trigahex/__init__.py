@@ -5,6 +5,7 @@ from arena.games.trigahex.rules.game import (
     HEXAGONS,
     MAX_TURNS,
     OWN_CARDS,
+    STUCK_FOREVER,
     TEAMS,
     WHITE_COUNTS,
     Trigahex,
@@ -20,7 +21,7 @@ SPEC = GameSpec(
     notation="A card as it will lie and its place, such as gbr@1,0; remove@1,0, replace:gbr@1,0 "
     "or stack:gbr@1,0 with that action card; or pass.",
     players=[2, 3, 4, 6],
-    options=[HEXAGONS, TEAMS, WHITE_COUNTS, OWN_CARDS, MAX_TURNS],
+    options=[HEXAGONS, TEAMS, WHITE_COUNTS, OWN_CARDS, MAX_TURNS, STUCK_FOREVER],
     build=Trigahex,
     defaults=default_teams,
     strategy=TrigahexStrategy,

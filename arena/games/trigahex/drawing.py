@@ -45,6 +45,8 @@ class TrigahexDrawing(Drawing[TrigahexState]):
                     f"{_side_letter(entry)} {entry['card']}" for entry in pile[-2::-1]
                 )
                 lines.append(f"Under {name}: {lower}")
+        if view.get("stuck"):
+            lines.append(f"Stuck, so never removed or replaced: {' '.join(view['stuck'])}")
         for holder, side in enumerate(state.game.sides):
             cards, actions = view["known_cards"][holder], view["known_actions"][holder]
             if seat in (None, holder):
@@ -73,6 +75,10 @@ class TrigahexDrawing(Drawing[TrigahexState]):
                 badge = _toward(middle, 270 if up else 90, 0.42 * HEIGHT)
                 picture.circle(badge, 0.28, INK, WHITE, 0.04)
                 picture.text(badge, str(len(pile)), 0.42, WHITE)
+            if name in view.get("stuck", []):
+                badge = _toward(middle, 30 if up else 330, 0.42 * HEIGHT)
+                picture.circle(badge, 0.28, WHITE, INK, 0.04)
+                picture.text(badge, "!", 0.42)
         hubs = [(_hub(_place(hexagon["at"])), hexagon["side"]) for hexagon in view["won"]]
         for hub, _ in hubs:
             rim = [_toward(hub, 60 * corner, SIDE) for corner in range(6)]

@@ -112,6 +112,8 @@ def _cards_in(tally: i64) -> i64:
 
 def _shut_out(layout: Layout, hexagon: i64) -> i64:
     """The set of sides that can never win a hexagon, because a rival's card is locked in it."""
+    if not layout.won:
+        return 0
     sides: i64 = 0
     # Overlapping hexagons always share a card that points up, so only those three are looked at.
     for corner in range(i64(3)):
@@ -165,7 +167,7 @@ def _standing(position: Position, side: i64) -> float:
     layout, hexagon = position.layout, i64(0)
     for tally in layout.tallies:
         if tally:
-            shut_out: i64 = _shut_out(layout, hexagon) if layout.won else 0
+            shut_out = _shut_out(layout, hexagon)
             total += _hexagon_worth(tally, _cards_in(tally), shut_out, side, toolkit)
         hexagon += 1
     return total
@@ -239,7 +241,7 @@ class Planner:
         for corner in range(i64(3)):
             hexagon = layout.hexagon(cell, corner)
             tally = layout.tallies[hexagon]
-            shut_out: i64 = _shut_out(layout, hexagon) if layout.won else 0
+            shut_out = _shut_out(layout, hexagon)
             after = self.balance(tally + change, shut_out, toolkit_after)
             gain += after - self.balance(tally, shut_out, toolkit)
         return gain
@@ -278,10 +280,11 @@ class Planner:
             for cell in layout.taken:
                 if layout.is_locked(cell) or not self.is_contested(cell):
                     continue
-                if replaces or stacks:
-                    kind: i64 = REPLACE if replaces else STACK
+                can_leave = not layout.is_stuck(cell)
+                if stacks or (replaces and can_leave):
+                    kind: i64 = REPLACE if replaces and can_leave else STACK
                     self.weigh_cards(kind, cell, playable & layout.fitting(cell), rng)
-                if self.removals:
+                if self.removals and can_leave:
                     self.weigh(REMOVE, cell, 1, rng)
         return self.best | _any_card(self.best_cards, rng) if self.best != PASS else PASS
 

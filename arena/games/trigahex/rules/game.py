@@ -51,6 +51,9 @@ OWN_CARDS: Final = Pieces(
     "cards", "a list of cards such as rgb or rrgw", "each side's deck, instead of the built-in one"
 )
 MAX_TURNS: Final = Whole("max_turns", 1000, 1, 100_000, "turns, of all seats, that end the game")
+STUCK_FOREVER: Final = Flag(
+    "stuck_forever", False, "a card that was stacked on can never be removed or replaced"
+)
 
 TEAM_COUNTS: Final = {2: [2], 3: [3], 4: [2], 6: [3, 2]}  # by players; the first is the default
 
@@ -99,11 +102,12 @@ class Trigahex(Game):
         self.deck = _deck(options, players // teams * self.hand_size)
         self.target: i64 = HEXAGONS.of(options)
         self.white_counts = WHITE_COUNTS.of(options)
+        self.stuck_forever = STUCK_FOREVER.of(options)
         self.max_turns: i64 = MAX_TURNS.of(options)
 
     def start(self, key: str) -> "TrigahexState":
         position = Position(
-            empty_layout(self.white_counts),
+            empty_layout(self.white_counts, self.stuck_forever),
             [Hand([], []) for _ in self.sides],
             [
                 Pile(shuffled(self.deck, key, f"deck {side}"), 0)
@@ -117,7 +121,8 @@ class Trigahex(Game):
         return TrigahexState(self, position, 0, 0)
 
     def from_view(self, view: View, rng: Rng) -> "TrigahexState":
-        position = sample_position(view, self.deck, self.white_counts, rng)
+        layout = empty_layout(self.white_counts, self.stuck_forever)
+        position = sample_position(view, self.deck, layout, rng)
         state = TrigahexState(self, position, view["turns"], view["passes"])
         state.to_move = view["to_move"]
         return state
@@ -170,7 +175,7 @@ class TrigahexState(State):
             if not position.holds(seat, action):
                 continue
             for cell in in_reading_order(layout.taken):
-                if layout.is_locked(cell):
+                if layout.is_locked(cell) or (action != STACK and layout.is_stuck(cell)):
                     continue
                 if action == REMOVE:
                     moves.append(make_move(REMOVE, layout.spot(cell), 0))
@@ -193,6 +198,8 @@ class TrigahexState(State):
                 return "no card lies there"
             if layout.is_locked(cell):
                 return "that card is locked in a won hexagon"
+            if kind != STACK and layout.is_stuck(cell):
+                return "that card was stacked on, so it is stuck on the table"
         elif taken:
             return "a card lies there already"
         elif cell not in in_reading_order(layout.open_cells()):

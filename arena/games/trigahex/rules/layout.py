@@ -26,7 +26,8 @@ EMPTY: Final = -1
 OUTSIDE: Final = -1
 
 # A piece is a card on the table: six bits for the card as it lies, two for its side, and flags.
-_LOCKED: Final = 256  # it is part of a won hexagon
+_STUCK: Final = 256  # with `stuck_forever`: it was stacked on, and has been uncovered since
+_LOCKED: Final = 512  # it is part of a won hexagon
 
 # A cell's need has two bits per edge: the colour that the neighbour shows there, or ANY_COLOUR.
 ANY_COLOUR: Final = 3
@@ -44,6 +45,10 @@ _ROOM_Y: Final = 5
 
 def make_piece(side: i64, card: i64) -> i64:
     return side << 6 | card
+
+
+def as_stuck(piece: i64) -> i64:
+    return piece | _STUCK
 
 
 def side_of(piece: i64) -> i64:
@@ -78,9 +83,10 @@ FITTING: Final = vec[i64]([_fitting(need) for need in range(NO_NEED + 1)])
 
 
 class Layout:
-    def __init__(self, white_counts: bool) -> None:
+    def __init__(self, white_counts: bool, stuck_forever: bool) -> None:
         """This has no window yet. Use `empty_layout` or `copy`."""
         self.white_counts = white_counts
+        self.stuck_forever = stuck_forever
         self.left: i64 = 0
         self.top: i64 = 0
         self.width: i64 = 0
@@ -94,7 +100,7 @@ class Layout:
         self.won: list[tuple[int, int]] = []  # spot and side
 
     def copy(self) -> "Layout":
-        twin = Layout(self.white_counts)
+        twin = Layout(self.white_counts, self.stuck_forever)
         twin.left, twin.top, twin.width, twin.height = self.left, self.top, self.width, self.height
         twin.tops, twin.needs, twin.tallies = self.tops[:], self.needs[:], self.tallies[:]
         twin.taken, twin.fringe = self.taken[:], self.fringe[:]
@@ -128,6 +134,10 @@ class Layout:
     def is_locked(self, cell: i64) -> bool:
         return self.tops[cell] >= _LOCKED
 
+    def is_stuck(self, cell: i64) -> bool:
+        """Whether the top card of a taken cell may be neither removed nor replaced."""
+        return (self.tops[cell] & _STUCK) != 0
+
     def fitting(self, cell: i64) -> i64:
         """The mask of the cards that match all of the cell's neighbours."""
         return FITTING[self.needs[cell]]
@@ -136,9 +146,9 @@ class Layout:
         """What a piece adds to the tally of each hexagon that it shows in."""
         if piece == EMPTY:
             return 0
-        counts = self.white_counts or not is_white(face_of(piece))
-        owner: i64 = side_of(piece) if counts else NOBODY
-        return 1 << 3 * owner
+        if is_white(face_of(piece)) and not self.white_counts:
+            return 1 << 3 * NOBODY
+        return 1 << 3 * side_of(piece)
 
     def hexagons_of(self, side: i64) -> i64:
         count: i64 = 0
@@ -173,6 +183,8 @@ class Layout:
         for index in range(len(self.covered) - 1, -1, -1):
             if self.covered[index][0] == spot:
                 lower = self.covered.pop(index)[1]
+                if self.stuck_forever:
+                    lower = as_stuck(lower)
                 break
         old = self.swap(spot, lower)
         if not len(self.taken):
@@ -242,8 +254,8 @@ class Layout:
             self.set_top(self.cell(spots[index]), pieces[index])
 
 
-def empty_layout(white_counts: bool) -> Layout:
-    layout = Layout(white_counts)
+def empty_layout(white_counts: bool, stuck_forever: bool) -> Layout:
+    layout = Layout(white_counts, stuck_forever)
     layout.move_window(ORIGIN)
     return layout
 

@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from arena.games.trigahex.rules.layout import (
     Layout,
-    empty_layout,
+    as_stuck,
     face_of,
     in_reading_order,
     make_piece,
@@ -110,7 +110,7 @@ class Position:
                 locked.append(name)
         for spot, piece in layout.covered:
             piles[spot_name(spot)].insert(-1, _shown(piece))
-        return {
+        view: View = {
             "hand": _cards(sorted(self.hands[seat].cards)),
             "actions": _actions(sorted(self.actions[seat].cards)),
             "table": piles,
@@ -125,6 +125,10 @@ class Position:
             "action_pile_size": len(self.action_pile.cards),
             "action_pile_bottom": _actions(self.action_pile.known()),
         }
+        if layout.stuck_forever:
+            stuck = [cell for cell in in_reading_order(layout.taken) if layout.is_stuck(cell)]
+            view["stuck"] = [spot_name(layout.spot(cell)) for cell in stuck]
+        return view
 
 
 def _shown(piece: i64) -> View:
@@ -147,15 +151,17 @@ def _read_actions(names: list[str]) -> list[int]:
     return [ACTION_NAMES.index(name) for name in names]
 
 
-def _read_layout(piles: dict[str, list[View]], white_counts: bool) -> Layout:
-    layout = empty_layout(white_counts)
+def _read_layout(view: View, layout: Layout) -> None:
+    """Lay the view's cards on an empty layout."""
+    piles: dict[str, list[View]] = view["table"]
+    stuck: list[str] = view.get("stuck", [])
     for name, pile in piles.items():
         spot = read_spot(name)
         pieces = [make_piece(entry["side"], CARD_NUMBERS[entry["card"]]) for entry in pile]
         # Only the top card is laid: a covered one must not complete a hexagon on the way.
-        layout.lay(spot, pieces.pop())
+        top: i64 = pieces.pop()
+        layout.lay(spot, as_stuck(top) if name in stuck else top)
         layout.covered += [(spot, piece) for piece in pieces]
-    return layout
 
 
 def _sample_pile(
@@ -171,14 +177,17 @@ def _sample_pile(
     return Pile(bottom[::-1] + unseen, len(bottom))
 
 
-def sample_position(view: View, deck: list[int], white_counts: bool, rng: Rng) -> Position:
-    """A position that gives `view`, with the cards that its seat cannot see dealt by `rng`."""
+def sample_position(view: View, deck: list[int], layout: Layout, rng: Rng) -> Position:
+    """A position that gives `view`, with the cards that its seat cannot see dealt by `rng`.
+
+    `layout` is empty, and becomes the position's own.
+    """
     hands = [Hand(_read_cards(known), _read_cards(known)) for known in view["known_cards"]]
     actions = [Hand(_read_actions(known), _read_actions(known)) for known in view["known_actions"]]
     hands[view["seat"]].cards = _read_cards(view["hand"])
     actions[view["seat"]].cards = _read_actions(view["actions"])
 
-    layout = _read_layout(view["table"], white_counts)
+    _read_layout(view, layout)
     sides = len(view["deck_sizes"])
     unseen = [deck.copy() for _ in range(sides)]
     for cell in layout.taken:
