@@ -3,6 +3,7 @@ from hexagonos_positions import AROUND, BLUE, ONE, STEAL, play, position, red
 
 import arena
 from arena.errors import IllegalMoveError, InputError, MalformedMoveError
+from arena.rules.chance import Rng
 from arena.rules.game import NO_TIMER
 
 TWO, DOUBLE, SKIP, REVERSE = (red(1, power) for power in ("two", "double", "skip", "reverse"))
@@ -294,6 +295,19 @@ def test_the_solo_timer_ends_the_game_and_keeps_the_points():
     assert outcome.as_dict() == {"ranks": [1], "scores": [4], "reason": "timeout"}
     refused(position([[ONE]], timer="none"), "timeout", "timer")
     assert position([[ONE], [ONE]]).timer_span() == NO_TIMER
+
+
+@pytest.mark.parametrize("stacking", [False, True])
+def test_letting_the_solo_timer_ring_never_scores_more_than_playing_on(stacking):
+    for seed in range(5):
+        state, rng = arena.new_game("hexagonos", 1, seed=seed, stacking=stacking), Rng(seed)
+        if_it_rang = []
+        while state.outcome is None:
+            if_it_rang.append(play(state, "timeout").outcome.scores[0])
+            state.apply(state.random_move(rng))
+        scores = [*if_it_rang, state.outcome.scores[0]]
+        assert scores == sorted(scores)
+        assert scores[0] < scores[-1]
 
 
 def test_stacking_matches_only_the_top_tiles_around():
