@@ -17,9 +17,19 @@ from typing import Any
 
 from arena.bots.search import Search, best_by_heuristic
 from arena.games.hexmatch import SPEC
-from arena.games.hexmatch.board import AROUND, CELLS, EDGE, EMPTY, GREY, GRID, Board, board_with
-from arena.games.hexmatch.game import HexMatch, HexMatchState
-from arena.games.hexmatch.puzzles import PUZZLE_FILE, Puzzle, stored_records
+from arena.games.hexmatch.rules.board import (
+    AROUND,
+    CELLS,
+    EDGE,
+    EMPTY,
+    GREY,
+    GRID,
+    Board,
+    board_with,
+)
+from arena.games.hexmatch.rules.game import HexMatch, HexMatchState
+from arena.games.hexmatch.rules.puzzles import PUZZLE_FILE, Puzzle, stored_records
+from arena.games.hexmatch.strategy import HexMatchStrategy
 from arena.rules.chance import Rng, rng_from
 
 Record = dict[str, Any]
@@ -65,7 +75,11 @@ GRADES = [
 
 
 def game_for(record: Record) -> HexMatch:
-    return HexMatch(1, SPEC.load(1, {}).options, Puzzle(record))
+    """The game of a puzzle that need not be among the stored ones."""
+    game = HexMatch(1, SPEC.load(1, {}).options, Puzzle(record))
+    game.strategy = HexMatchStrategy(game)
+    game.hints = game.strategy.hints
+    return game
 
 
 def put_if_quiet(board: Board, cell: int, tier: int) -> None:
@@ -91,12 +105,15 @@ def quiet_board(rng: Rng, mix: list[int], tiles: int, greys: int) -> dict[str, i
 
 def strongest_line(game: HexMatch) -> tuple[HexMatchState, list[int]]:
     """The best end that a beam search reaches, and the moves that lead to it."""
+    strategy: HexMatchStrategy = game.strategy
     beam: list[tuple[HexMatchState, list[int]]] = [(game.start(""), [])]
     for _ in range(game.supply):
         options = []
         for parent, (state, _line) in enumerate(beam):
-            worth = float(state.worth())
-            ranked = sorted((-worth - state.move_value(m), parent, m) for m in state.legal())
+            worth = float(strategy.worth(state))
+            ranked = sorted(
+                (-worth - strategy.move_value(state, m), parent, m) for m in state.legal()
+            )
             options += ranked[:BEAM_BRANCHES]
         reached: dict[object, tuple[HexMatchState, list[int]]] = {}
         for _, parent, move in sorted(options):
@@ -108,7 +125,7 @@ def strongest_line(game: HexMatch) -> tuple[HexMatchState, list[int]]:
             if len(reached) == BEAM_WIDTH:
                 break
         beam = list(reached.values())
-    return max(beam, key=lambda entry: entry[0].worth())
+    return max(beam, key=lambda entry: strategy.worth(entry[0]))
 
 
 def candidate(seed: int, number: int, recipe: Grade, goal: str) -> Record | None:

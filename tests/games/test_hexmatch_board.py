@@ -6,9 +6,8 @@ and the diagonal c7 d6 e5 f4 g3.
 
 import pytest
 
-from arena.games.hexmatch.board import CELLS, EMPTY, GRID, board_with
-from arena.games.hexmatch.heuristic import Adviser
-from arena.games.hexmatch.puzzles import NO_GOAL
+import arena
+from arena.games.hexmatch.rules.board import CELLS, EMPTY, GRID, board_with
 from arena.rules.chance import Rng
 
 
@@ -213,7 +212,7 @@ def test_master_synergy(before, move, points, after):
 
 @pytest.mark.parametrize("synergy", [False, True])
 def test_the_bots_quick_look_finds_exactly_the_tiers_that_match(synergy):
-    rng, adviser = Rng(1), Adviser(NO_GOAL, synergy)
+    rng, strategy = Rng(1), arena.load_game("hexmatch", synergy=synergy).strategy
     for _ in range(20):
         board = board_with({name: rng.below(7) for name in GRID.names if rng.below(3)}, synergy)
         for cell in (cell for cell in range(CELLS) if board.tiles[cell] == EMPTY):
@@ -222,4 +221,4 @@ def test_the_bots_quick_look_finds_exactly_the_tiers_that_match(synergy):
                 after = board.copy()
                 after.put(cell, tier)
                 expected |= bool(after.matches(cell)) << tier
-            assert adviser.matching_tiers(board, cell) == expected
+            assert strategy.matching_tiers(board, cell) == expected

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import arena
-from arena.games.hexmatch.board import GREY, GRID, board_with
-from arena.games.hexmatch.puzzles import stored_records
+from arena.games.hexmatch.rules.board import GREY, GRID, board_with
+from arena.games.hexmatch.rules.puzzles import stored_records
 from arena.rules.chance import Rng
 from arena.testing import check_game
 

@@ -1,17 +1,10 @@
 """Hex Match: merge numbered tiles into higher ones, for points."""
 
-from arena.games.hexmatch.game import HexMatch
-from arena.games.hexmatch.options import OPTIONS, SCENARIO, check_combination
-from arena.games.hexmatch.puzzles import load_puzzle
-from arena.rules.options import Options
+from arena.games.hexmatch.drawing import HexMatchDrawing
+from arena.games.hexmatch.rules.game import build_game
+from arena.games.hexmatch.rules.options import OPTIONS
+from arena.games.hexmatch.strategy import HexMatchStrategy
 from arena.rules.spec import GameSpec
-
-
-def _build(players: int, options: Options) -> HexMatch:
-    check_combination(players, options)
-    number = SCENARIO.of(options)
-    return HexMatch(players, options, load_puzzle(number) if number else None)
-
 
 SPEC = GameSpec(
     id="hexmatch",
@@ -20,5 +13,7 @@ SPEC = GameSpec(
     notation="A tier and a cell, such as 3@e5; 3@e5-f5 also clears f5 with a catalyst.",
     players=[1, 2, 3, 4],
     options=OPTIONS,
-    build=_build,
+    build=build_game,
+    strategy=HexMatchStrategy,
+    drawing=HexMatchDrawing,
 )

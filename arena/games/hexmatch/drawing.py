@@ -3,10 +3,11 @@
 import math
 from itertools import groupby
 
-from arena.games.hexmatch.board import CELLS, EMPTY, GREY, GRID
-from arena.games.hexmatch.game import CAROUSEL_SLOTS, CATALYSTS, HexMatchState
-from arena.games.hexmatch.moves import NO_CELL, cell_of, cleared_by
-from arena.games.hexmatch.puzzles import DIAMONDS_MADE, NO_GOAL, SCORE
+from arena.games.hexmatch.rules.board import CELLS, EMPTY, GREY, GRID
+from arena.games.hexmatch.rules.game import CAROUSEL_SLOTS, CATALYSTS, HexMatchState
+from arena.games.hexmatch.rules.moves import NO_CELL, cell_of, cleared_by
+from arena.games.hexmatch.rules.puzzles import DIAMONDS_MADE, NO_GOAL, SCORE
+from arena.rules.drawing import Drawing
 from arena.rules.game import TIMEOUT
 from arena.rules.picture import (
     BLUE,
@@ -30,19 +31,71 @@ SLATE, CELL_EDGE, CELL_NAME = "#232b3a", "#3f6680", "#93a0b4"
 TIER_COLOURS = [MUTED, RED, BLUE, GREEN, ORANGE, PURPLE, "#cdeeff"]
 
 
+class HexMatchDrawing(Drawing[HexMatchState]):
+    def diagram(self, state: HexMatchState, seat: int | None) -> str:
+        carousel = " ".join(map(str, state.carousel)) or "empty"
+        lines = [*board_rows(state), f"carousel: {carousel}   {reserve_line(state)}"]
+        for each, score in enumerate(state.scores()):
+            catalysts = state.catalysts[each]
+            lines.append(
+                f"seat {each}: score {score}, catalysts {catalysts}, {record_line(state, each)}"
+            )
+        lines.append(goal_line(state))
+        lines.append("tiles match when one is the sum of two" if state.hexmatch.synergy else "")
+        return "\n".join(line for line in lines if line)
+
+    def draw(self, state: HexMatchState, picture: Picture, last: int) -> None:
+        centres = [centre(q, r) for q, r in GRID.places]
+        middle = centres[CELLS // 2]
+        picture.polygon(outline(middle, [8.3] * 6, 0), SLATE)
+        for cell, at in enumerate(centres):
+            picture.hexagon(at, "", CELL_EDGE)
+            if state.board.tiles[cell] == EMPTY:
+                picture.text(at, GRID.names[cell], 0.45, CELL_NAME)
+            else:
+                draw_tile(picture, at, state.board.tiles[cell])
+        if last >= 0:
+            picture.hexagon(centres[cell_of(last)], "", YELLOW, 0.97, 0.2)
+            if cleared_by(last) != NO_CELL:
+                tips = outline(centres[cleared_by(last)], [0.65] * 4, 45)
+                picture.line(tips[0::2], YELLOW, 0.12)
+                picture.line(tips[1::2], YELLOW, 0.12)
+        x, y = middle[0], middle[1] + 8.5
+        for slot in range(CAROUSEL_SLOTS):
+            at = (x + 2.0 * (slot - 1), y)
+            picture.hexagon(at, SLATE, CELL_EDGE)
+            if slot < len(state.carousel):
+                draw_tile(picture, at, state.carousel[slot])
+        picture.text((x - 5.0, y), "timeout" if last == TIMEOUT else "carousel", 0.6, MUTED)
+        picture.text((x + 5.6, y), reserve_line(state), 0.55, MUTED)
+        if state.hexmatch.goal != NO_GOAL:
+            picture.text((x, y + 1.7), goal_line(state), 0.65, INK)
+
+    def draw_hand(self, state: HexMatchState, picture: Picture, seat: int) -> None:
+        for token in range(CATALYSTS):
+            at = (1.2 * token, 0.0)
+            held = token < state.catalysts[seat]
+            picture.circle(at, 0.5, YELLOW if held else "", INK if held else RULE)
+            if held:
+                picture.text(at, "C", 0.6)
+        picture.include((10.0, 0.0))
+        picture.text((6.0, -0.35), f"{state.scores()[seat]} points", 0.65)
+        picture.text((6.0, 0.4), record_line(state, seat), 0.5, MUTED)
+
+
 def goal_line(state: HexMatchState) -> str:
-    rules = state.rules
-    if rules.goal == NO_GOAL:
+    game = state.hexmatch
+    if game.goal == NO_GOAL:
         return ""
-    if rules.goal == SCORE:
-        return f"goal: {rules.amount} points"
-    counted = "diamonds made" if rules.goal == DIAMONDS_MADE else "grey tiles cleared"
-    turns = f", turns left: {rules.turn_limit - state.turn}" if rules.turn_limit else ""
-    return f"{counted}: {state.progress()} of {rules.amount}{turns}"
+    if game.goal == SCORE:
+        return f"goal: {game.amount} points"
+    counted = "diamonds made" if game.goal == DIAMONDS_MADE else "grey tiles cleared"
+    turns = f", turns left: {game.turn_limit - state.turn}" if game.turn_limit else ""
+    return f"{counted}: {state.progress()} of {game.amount}{turns}"
 
 
 def reserve_line(state: HexMatchState) -> str:
-    if state.rules.hidden or not state.reserve:
+    if state.hexmatch.hidden or not state.reserve:
         return f"reserve: {state.reserve}"
     return "then: " + " ".join(map(str, state.pile[state.drawn :]))
 
@@ -52,7 +105,7 @@ def record_line(state: HexMatchState, seat: int) -> str:
 
 
 def board_rows(state: HexMatchState) -> list[str]:
-    """An empty cell shows its name. Each row ends with its span, for naming a filled one."""
+    """An empty cell shows its name. Each row ends with the names of its first and last cell."""
     tiles, rows = state.board.tiles, []
     for _, row in groupby(range(CELLS), key=lambda cell: GRID.places[cell][1]):
         cells = list(row)
@@ -60,19 +113,6 @@ def board_rows(state: HexMatchState) -> list[str]:
         text = "".join(f"{mark:^6}" for mark in marks)
         rows.append(f"{text:^54} | {GRID.names[cells[0]]} to {GRID.names[cells[-1]]}")
     return rows
-
-
-def diagram(state: HexMatchState) -> str:
-    carousel = " ".join(map(str, state.carousel)) or "empty"
-    lines = [*board_rows(state), f"carousel: {carousel}   {reserve_line(state)}"]
-    for seat, score in enumerate(state.scores()):
-        catalysts = state.catalysts[seat]
-        lines.append(
-            f"seat {seat}: score {score}, catalysts {catalysts}, {record_line(state, seat)}"
-        )
-    lines.append(goal_line(state))
-    lines.append("tiles match when one is the sum of two" if state.rules.synergy else "")
-    return "\n".join(line for line in lines if line)
 
 
 def outline(at: Point, radii: list[float], turn: float = -90.0) -> list[Point]:
@@ -98,43 +138,3 @@ def draw_tile(picture: Picture, at: Point, tier: int) -> None:
         }
         picture.polygon(icons[tier], WHITE, SKY if tier == 6 else "")
     picture.text(at, str(tier), 0.62)
-
-
-def draw_table(state: HexMatchState, picture: Picture, last: int) -> None:
-    centres = [centre(q, r) for q, r in GRID.places]
-    middle = centres[CELLS // 2]
-    picture.polygon(outline(middle, [8.3] * 6, 0), SLATE)
-    for cell, at in enumerate(centres):
-        picture.hexagon(at, "", CELL_EDGE)
-        if state.board.tiles[cell] == EMPTY:
-            picture.text(at, GRID.names[cell], 0.45, CELL_NAME)
-        else:
-            draw_tile(picture, at, state.board.tiles[cell])
-    if last >= 0:
-        picture.hexagon(centres[cell_of(last)], "", YELLOW, 0.97, 0.2)
-        if cleared_by(last) != NO_CELL:
-            tips = outline(centres[cleared_by(last)], [0.65] * 4, 45)
-            picture.line(tips[0::2], YELLOW, 0.12)
-            picture.line(tips[1::2], YELLOW, 0.12)
-    x, y = middle[0], middle[1] + 8.5
-    for slot in range(CAROUSEL_SLOTS):
-        at = (x + 2.0 * (slot - 1), y)
-        picture.hexagon(at, SLATE, CELL_EDGE)
-        if slot < len(state.carousel):
-            draw_tile(picture, at, state.carousel[slot])
-    picture.text((x - 5.0, y), "timeout" if last == TIMEOUT else "carousel", 0.6, MUTED)
-    picture.text((x + 5.6, y), reserve_line(state), 0.55, MUTED)
-    if state.rules.goal != NO_GOAL:
-        picture.text((x, y + 1.7), goal_line(state), 0.65, INK)
-
-
-def draw_console(state: HexMatchState, picture: Picture, seat: int) -> None:
-    for token in range(CATALYSTS):
-        at = (1.2 * token, 0.0)
-        held = token < state.catalysts[seat]
-        picture.circle(at, 0.5, YELLOW if held else "", INK if held else RULE)
-        if held:
-            picture.text(at, "C", 0.6)
-    picture.include((10.0, 0.0))
-    picture.text((6.0, -0.35), f"{state.scores()[seat]} points", 0.65)
-    picture.text((6.0, 0.4), record_line(state, seat), 0.5, MUTED)

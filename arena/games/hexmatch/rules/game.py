@@ -1,38 +1,46 @@
-"""The table around the board: the supply of tiles, turns, catalysts, goals and the end."""
+"""The supply of tiles, the turn, catalysts, goals and the end of the game."""
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from arena.games.hexmatch import moves
-from arena.games.hexmatch.board import AROUND, CELLS, DIAMOND, EMPTY, GREY, GRID, Board, board_with
-from arena.games.hexmatch.heuristic import Adviser, random_empty_cell, tier_bits
-from arena.games.hexmatch.moves import NO_CELL, cell_of, cleared_by, pack, tier_of
-from arena.games.hexmatch.options import (
+from arena.games.hexmatch.rules import moves
+from arena.games.hexmatch.rules.board import (
+    AROUND,
+    CELLS,
+    DIAMOND,
+    EMPTY,
+    GREY,
+    GRID,
+    Board,
+    board_with,
+)
+from arena.games.hexmatch.rules.moves import NO_CELL, cell_of, cleared_by, pack, tier_of
+from arena.games.hexmatch.rules.options import (
     DIAMONDS,
     GREY_TILES,
+    SCENARIO,
     SYNERGY,
     TARGET,
     TURNS,
+    check_combination,
     is_cooperative,
 )
-from arena.games.hexmatch.puzzles import (
+from arena.games.hexmatch.rules.puzzles import (
     DIAMONDS_MADE,
     GOAL_NAMES,
     GREYS_CLEARED,
     NO_GOAL,
     SCORE,
     Puzzle,
+    load_puzzle,
 )
 from arena.rules.cells import GridGame
 from arena.rules.chance import Rng, shuffled
-from arena.rules.game import TIMEOUT, SearchHints, State, View, squash
+from arena.rules.game import TIMEOUT, State, View
 from arena.rules.options import Options
-from arena.rules.outcome import Outcome, rank_by, side_points
-
-if TYPE_CHECKING:
-    from arena.rules.picture import Picture
+from arena.rules.outcome import Outcome, rank_by
 
 TILES_PER_TIER: Final = [24, 24, 24, 20, 16, 12]
 SOLITAIRE_TILES: Final = 60
@@ -54,9 +62,9 @@ class HexMatch(GridGame):
         self.synergy = SYNERGY.of(options)
         self.greys: i64 = GREY_TILES.of(options)
         self.supply: i64 = sum(TILES_PER_TIER)
-        self.turn_limit: i64 = 0
+        self.turn_limit: i64 = 0  # 0 is no limit
         self.goal: i64 = NO_GOAL
-        self.amount: i64 = 0
+        self.amount: i64 = 0  # the points, diamonds or grey tiles that the goal asks for
         if puzzle is not None:
             self.goal, self.amount = puzzle.goal, puzzle.amount
             self.supply = len(puzzle.tiles)
@@ -68,24 +76,6 @@ class HexMatch(GridGame):
             self.goal, self.amount = DIAMONDS_MADE, DIAMONDS.of(options)
             self.turn_limit = TURNS.of(options)
             self.sides = [0] * players
-        self.adviser = Adviser(self.goal, self.synergy)
-        self.hints = self.search_hints()
-
-    def search_hints(self) -> SearchHints:
-        turns = max(1, (self.turn_limit or self.supply) // self.players)
-        if self.puzzle is not None:
-            return SearchHints(
-                exploration=0.15, width=16, expand_after=4, score_scale=3000.0, moves_per_seat=turns
-            )
-        rivals = self.goal == NO_GOAL
-        return SearchHints(
-            exploration=0.03,
-            width=16,
-            horizon=3 if rivals else 6,
-            expand_after=60,
-            score_scale=5000.0 if rivals else 20000.0,
-            moves_per_seat=turns,
-        )
 
     def start(self, key: str) -> "HexMatchState":
         puzzle = self.puzzle
@@ -135,7 +125,7 @@ class HexMatch(GridGame):
 class HexMatchState(State):
     def __init__(self, game: HexMatch, board: Board, carousel: list[int], pile: list[int]) -> None:
         super().__init__(game)
-        self.rules = game
+        self.hexmatch = game
         self.board = board
         self.carousel = carousel
         self.pile = pile  # never changed, so copies share it
@@ -145,18 +135,18 @@ class HexMatchState(State):
         self.timeouts: i64 = 0  # in a row
         self.points = vec[i64]([0] * game.players)
         self.catalysts = self.points[:]
-        self.chains = self.points[:]
-        self.diamonds = self.points[:]
+        self.chains = self.points[:]  # the steps of each seat's longest cascade
+        self.diamonds = self.points[:]  # those that each seat has made by merging
 
     def copy(self) -> "HexMatchState":
-        twin = HexMatchState(self.rules, self.board.copy(), self.carousel.copy(), self.pile)
+        twin = HexMatchState(self.hexmatch, self.board.copy(), self.carousel.copy(), self.pile)
         twin.to_move = self.to_move
         twin.outcome = self.outcome
         twin.drawn = self.drawn
         twin.reserve = self.reserve
         twin.turn = self.turn
         twin.timeouts = self.timeouts
-        for seat in range(self.rules.players):
+        for seat in range(self.hexmatch.players):
             twin.points[seat] = self.points[seat]
             twin.catalysts[seat] = self.catalysts[seat]
             twin.chains[seat] = self.chains[seat]
@@ -201,7 +191,7 @@ class HexMatchState(State):
             self.timeouts = 0
             self.place(move)
         self.turn += 1
-        self.to_move = (self.to_move + 1) % self.rules.players
+        self.to_move = (self.to_move + 1) % self.hexmatch.players
         reason = self.reason_to_end()
         if reason is not None:
             scores = self.tally(CATALYST_POINTS)
@@ -233,37 +223,38 @@ class HexMatchState(State):
 
     def progress(self) -> i64:
         """The diamonds made or the grey tiles cleared, whichever the goal counts."""
-        if self.rules.goal == GREYS_CLEARED:
-            return self.rules.greys - self.board.count(GREY)
+        if self.hexmatch.goal == GREYS_CLEARED:
+            return self.hexmatch.greys - self.board.count(GREY)
         return total(self.diamonds)
 
     def reason_to_end(self) -> str | None:
-        rules = self.rules
-        if rules.goal != NO_GOAL and rules.goal != SCORE and self.progress() >= rules.amount:
+        game = self.hexmatch
+        if game.goal != NO_GOAL and game.goal != SCORE and self.progress() >= game.amount:
             return "goal"
         if not self.board.free:
             return "full"
         if not self.carousel:
             return "tiles"
-        if self.turn == rules.turn_limit:
+        if self.turn == game.turn_limit:
             return "turns"
-        return "timeouts" if self.timeouts == rules.players else None
+        return "timeouts" if self.timeouts == game.players else None
 
     def ranks(self, scores: list[int], reason: str) -> list[int]:
-        rules = self.rules
-        if rules.goal == NO_GOAL:
-            # No tie-breaker can reach 256, so one number keeps their order.
+        game = self.hexmatch
+        if game.goal == NO_GOAL:
+            # The score and the tie-breakers, in that order, become the base-256 digits of a merit.
             merits = scores
             for breaker in [list(self.chains), list(self.diamonds), list(self.catalysts)]:
                 merits = [256 * merit + breaker[seat] for seat, merit in enumerate(merits)]
-            return rank_by(merits, rules.sides)
-        if rules.goal == SCORE:
-            return [1 if scores[0] >= rules.amount and reason != "full" else 2]
-        return [1 if reason == "goal" else 2] * rules.players
+            return rank_by(merits, game.sides)
+        if game.goal == SCORE:
+            return [1 if scores[0] >= game.amount and reason != "full" else 2]
+        return [1 if reason == "goal" else 2] * game.players
 
     def tally(self, per_catalyst: i64) -> list[int]:
-        players = self.rules.players
-        if self.rules.goal != NO_GOAL:
+        """Each seat's score, with this bonus for a catalyst held. Partners share one score."""
+        players = self.hexmatch.players
+        if self.hexmatch.goal != NO_GOAL:
             return [total(self.points) + per_catalyst * total(self.catalysts)] * players
         return [self.points[seat] + per_catalyst * self.catalysts[seat] for seat in range(players)]
 
@@ -282,7 +273,7 @@ class HexMatchState(State):
             "timeouts": self.timeouts,
             "reserve": self.reserve,
         }
-        if self.rules.hidden:
+        if self.hexmatch.hidden:
             unseen = [0] * DIAMOND
             for tier in self.pile[self.drawn :]:
                 unseen[tier - 1] += 1
@@ -298,61 +289,26 @@ class HexMatchState(State):
         while not offered >> tier & 1:
             tier = 1 + rng.below(DIAMOND)
         while True:
-            cell = random_empty_cell(self.board, rng)
+            cell = self.board.random_empty_cell(rng)
             direction = rng.below(7) if self.catalysts[self.to_move] else 6
             if direction == 6:
                 return pack(tier, cell, NO_CELL)
             if self.board.tiles[AROUND[6 * cell + direction]] != EMPTY:
                 return pack(tier, cell, AROUND[6 * cell + direction])
 
-    def move_value(self, move: int) -> float:
-        next_tiles = self.carousel.copy()
-        next_tiles.pop(self.slot_of(tier_of(move)))
-        if self.reserve and not self.rules.hidden:
-            next_tiles.append(self.pile[self.drawn])
-        if self.turn + 1 == self.rules.turn_limit:
-            next_tiles = []
-        return self.rules.adviser.move_value(self.board, move, tier_bits(next_tiles))
 
-    def playout_move(self, rng: Rng) -> int:
-        return self.rules.adviser.quick_move(self.board, self.carousel, rng)
+def build_game(players: int, options: Options) -> HexMatch:
+    check_combination(players, options)
+    number = SCENARIO.of(options)
+    return HexMatch(players, options, load_puzzle(number) if number else None)
 
-    def worth(self) -> i64:
-        """How well a side without opponents stands, on the scale of `move_value`."""
-        adviser = self.rules.adviser
-        points = total(self.points) + CATALYST_POINTS * total(self.catalysts)
-        return adviser.takings_worth(points, total(self.diamonds)) + adviser.board_worth(self.board)
 
-    def value(self, side: int) -> float:
-        rules, outcome = self.rules, self.outcome
-        scale = rules.hints.score_scale
-        if rules.goal != NO_GOAL:
-            # Half is for the goal. The rest tells two successes, or two failures, apart.
-            met = outcome is not None and outcome.ranks[0] == 1
-            return 0.5 * squash(float(self.worth()) / scale) + (0.5 if met else 0.0)
-        if outcome is not None:
-            return side_points(outcome.ranks, rules.sides, side)
-        scores = self.tally(CATALYST_POINTS)
-        value = 0.0
-        for seat in range(len(scores)):
-            if seat != side:
-                value += squash((scores[side] - scores[seat]) / scale)
-        return value / (len(scores) - 1)
-
-    def diagram(self, seat: int | None = None) -> str:
-        from arena.games.hexmatch.drawing import diagram
-
-        return diagram(self)
-
-    def draw(self, picture: "Picture", last: int) -> None:
-        from arena.games.hexmatch.drawing import draw_table
-
-        draw_table(self, picture, last)
-
-    def draw_hand(self, picture: "Picture", seat: int) -> None:
-        from arena.games.hexmatch.drawing import draw_console
-
-        draw_console(self, picture, seat)
+def tier_bits(tiers: list[int]) -> i64:
+    """A set of tiers as an integer with one bit for each."""
+    bits: i64 = 0
+    for tier in tiers:
+        bits |= 1 << i64(tier)
+    return bits
 
 
 def total(counts: vec[i64]) -> i64:

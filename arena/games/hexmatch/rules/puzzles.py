@@ -1,6 +1,7 @@
 """Goals, and the stored puzzles. benchmarks/hexmatch_puzzles.py writes puzzles.json."""
 
 import json
+from pkgutil import get_data
 from typing import Any, Final
 
 PUZZLE_FILE: Final = "puzzles.json"
@@ -26,8 +27,6 @@ class Puzzle:
 
 def stored_records() -> list[dict[str, Any]]:
     """Every puzzle, with its grade, solve counts and solution. Scenario 1 comes first."""
-    from pkgutil import get_data  # only a puzzle pays for this import
-
     records: list[dict[str, Any]] = json.loads(get_data("arena.games.hexmatch", PUZZLE_FILE) or b"")
     return records
 

@@ -8,6 +8,7 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from arena.rules.chance import Rng
 from arena.rules.grid import OFF_BOARD, Grid
 
 GRID: Final = Grid("hex:5")
@@ -36,9 +37,9 @@ class Match:
 class Board:
     def __init__(self, tiles: vec[i64], free: i64, synergy: bool) -> None:
         self.tiles = tiles
-        self.free = free
+        self.free = free  # the number of empty cells
         self.synergy = synergy
-        # What the latest `play` on this board came to, beside its points.
+        # The cascade steps and the diamonds that the latest `play` on this board made.
         self.chain: i64 = 0
         self.diamonds: i64 = 0
 
@@ -67,6 +68,12 @@ class Board:
             if tiles[cell] == tier:
                 total += 1
         return total
+
+    def random_empty_cell(self, rng: Rng) -> i64:
+        cell = rng.below(CELLS)
+        while self.tiles[cell] != EMPTY:
+            cell = rng.below(CELLS)
+        return cell
 
     def play(self, cell: i64, tier: i64) -> i64:
         """Place a tile, resolve all that follows, and return the points."""
@@ -109,7 +116,7 @@ class Board:
         before = tiles[AROUND[6 * centre + 5]]
         if before <= GREY:
             return False
-        # Modulo 6, a ring's tiers go up by 0, by 1 or by 5 all the way round.
+        # A ring's tiers are equal, rise by 1 or fall by 1. Modulo 6, that is a step of 0, 1 or 5.
         stride = (tiles[AROUND[6 * centre]] - before + 12) % 6
         if 1 < stride < 5:
             return False
@@ -134,6 +141,7 @@ class Board:
         return found
 
     def tier_match(self, cell: i64, tier: i64) -> Match | None:
+        """All of one tier's lines and triangles through the cell, as one match."""
         tiles = self.tiles
         cells: i64 = 0
         axes: i64 = 0
@@ -167,6 +175,7 @@ class Board:
         return cells if length >= 3 and has_real_tile else 0
 
     def sum_match(self, cell: i64) -> Match | None:
+        """Master Synergy: all lines and triangles through the cell whose tiles form a sum."""
         cells: i64 = 0
         axes: i64 = 0
         for axis in range(i64(3)):
@@ -213,6 +222,7 @@ class Board:
         return base if match.tier == DIAMOND else base + TIER_POINTS * (match.tier + 1)
 
     def merge(self, cell: i64, matches: list[Match]) -> None:
+        """Replace the matched tiles by one of the next tier. Diamonds detonate instead."""
         cells: i64 = 0
         for match in matches:
             cells |= match.cells

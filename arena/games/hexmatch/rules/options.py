@@ -8,8 +8,8 @@ from arena.rules.options import Choice, Flag, Option, Options, Timer, Whole
 MODE: Final = Choice(
     "mode", "competitive", ["competitive", "cooperative"], "play against or with each other"
 )
-DIAMONDS: Final = Whole("diamonds", 5, 1, 30, "the 6s that a cooperative table has to make")
-TURNS: Final = Whole("turns", 30, 1, 120, "the turns that a cooperative table has in all")
+DIAMONDS: Final = Whole("diamonds", 5, 1, 30, "the 6s that a cooperative team has to make")
+TURNS: Final = Whole("turns", 30, 1, 120, "the turns that a cooperative team has in all")
 TARGET: Final = Whole("target", 2500, 1, 1_000_000, "the score that a lone player has to reach")
 GREY_TILES: Final = Whole("grey", 0, 0, 60, "grey tiles dealt onto the board; 10 is Prism Lockout")
 TIMER: Final = Timer(None, "seconds for a turn; 30 is Timed Cascade Blitz")
@@ -24,7 +24,7 @@ def is_cooperative(options: Options) -> bool:
 
 
 def check_combination(players: int, options: Options) -> None:
-    """Refuse an option that this table cannot use, where ignoring it would mislead."""
+    """Refuse an option that this mode would otherwise ignore."""
     if SCENARIO.of(options):
         if players > 1:
             raise InputError(

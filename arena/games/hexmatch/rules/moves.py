@@ -6,7 +6,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from arena.errors import MalformedMoveError
-from arena.games.hexmatch.board import GRID
+from arena.games.hexmatch.rules.board import GRID
 
 NO_CELL: Final = -1
 
