@@ -24,7 +24,7 @@ from narration import bytes_sent
 
 import arena
 from arena.errors import IllegalMoveError, InputError, MalformedMoveError
-from arena.games.hivelink6.cards import cards_of, names_of
+from arena.games.hivelink6.rules.cards import cards_of, names_of
 from arena.rules.chance import Rng
 from arena.testing import check_game
 

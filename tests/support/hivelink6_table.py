@@ -3,7 +3,7 @@
 from collections import Counter
 
 import arena
-from arena.games.hivelink6.cards import names_of
+from arena.games.hivelink6.rules.cards import names_of
 from arena.rules.chance import Rng
 
 PLACES = [(q, r) for r in range(11) for q in range(11) if 5 <= q + r <= 15]

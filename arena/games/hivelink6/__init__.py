@@ -1,12 +1,12 @@
 """HiveLink6: cards put chips on a labelled board, and six in a line or a ring win."""
 
-from typing import Final
-
-from arena.games.hivelink6.game import HiveLink
-from arena.games.hivelink6.options import OPTIONS, dependent_defaults
+from arena.games.hivelink6.drawing import HiveLinkDrawing
+from arena.games.hivelink6.rules.game import HiveLink
+from arena.games.hivelink6.rules.options import OPTIONS, dependent_defaults
+from arena.games.hivelink6.strategy import HiveLinkStrategy
 from arena.rules.spec import GameSpec
 
-SPEC: Final = GameSpec(
+SPEC = GameSpec(
     id="hivelink6",
     title="HiveLink6",
     summary="Play cards to put chips on matching cells; six in a line or a ring win.",
@@ -16,4 +16,6 @@ SPEC: Final = GameSpec(
     options=OPTIONS,
     build=HiveLink,
     defaults=dependent_defaults,
+    strategy=HiveLinkStrategy,
+    drawing=HiveLinkDrawing,
 )

@@ -1,9 +1,10 @@
-"""The table as text and as a picture."""
+"""HiveLink6 as text and as a picture."""
 
-from arena.games.hivelink6.board import EMPTY, LINK, NO_SHAPE, WALLED
-from arena.games.hivelink6.cards import ANY, BOMB, NAMES, RANKED, WALL, names_of, suit_of
-from arena.games.hivelink6.game import HiveLinkState
-from arena.games.hivelink6.moves import DISCARD, cell_of, kind_of
+from arena.games.hivelink6.rules.board import EMPTY, LINK, NO_SHAPE, WALLED
+from arena.games.hivelink6.rules.cards import ANY, BOMB, NAMES, RANKED, WALL, names_of, suit_of
+from arena.games.hivelink6.rules.game import HiveLinkState
+from arena.games.hivelink6.rules.moves import DISCARD, cell_of, kind_of
+from arena.rules.drawing import Drawing
 from arena.rules.picture import (
     INK,
     MUTED,
@@ -23,19 +24,63 @@ BRICK = "#4b5160"
 CELL_WIDTH = 7  # characters
 
 
-def diagram(state: HiveLinkState, seat: int | None) -> str:
-    game, deck = state.rules, state.deck
-    lines = _board_lines(state)
-    lines.append("Each cell's name is above its label. [X] is a chip, and [#] a wall.")
-    lines.append(f"{_status(state)}, {_spent(state)}")
-    for each, hand in enumerate(deck.hands):
-        cards = " ".join(names_of(hand)) if seat in (None, each) else f"{len(hand)} cards"
-        lines.append(f"seat {each} [{SEAT_LETTERS[game.sides[each]]}]: {cards}")
-    return "\n".join(lines)
+class HiveLinkDrawing(Drawing[HiveLinkState]):
+    def diagram(self, state: HiveLinkState, seat: int | None) -> str:
+        game, deck = state.hivelink, state.deck
+        lines = _board_lines(state)
+        lines.append("Each cell's name is above its label. [X] is a chip, and [#] a wall.")
+        lines.append(f"{_status(state)}, {_spent(state)}")
+        for each, hand in enumerate(deck.hands):
+            cards = " ".join(names_of(hand)) if seat in (None, each) else f"{len(hand)} cards"
+            lines.append(f"seat {each} [{SEAT_LETTERS[game.sides[each]]}]: {cards}")
+        return "\n".join(lines)
+
+    def draw(self, state: HiveLinkState, picture: Picture, last: int) -> None:
+        game = state.hivelink
+        centres = [centre(q, r) for q, r in game.grid.places]
+        for at, label in zip(centres, game.legality.matching.labels):
+            picture.hexagon(at, SUIT_TINTS[suit_of(label)])
+        if state.winning_shape != NO_SHAPE:
+            first = LINK * state.winning_shape
+            path = [centres[cell] for cell in game.shapes.cells[first : first + LINK]]
+            is_ring = state.winning_shape >= game.shapes.line_count
+            picture.line([*path, path[0]] if is_ring else path, INK, 0.4)
+        for cell, at in enumerate(centres):
+            _draw_cell(
+                picture, at, state.board.owners[cell], game.labels[cell], game.grid.names[cell]
+            )
+        if last >= 0 and kind_of(last) != DISCARD:
+            picture.mark(centres[cell_of(last)])
+        middle = centres[len(centres) // 2][0]
+        below = centres[-1][1] + 1.7
+        picture.text((middle, below), f"{_status(state)}, {_spent(state)}", 0.5, MUTED)
+        if last >= 0:
+            # The discarded card lies face down, so it is not named.
+            text = "discard" if kind_of(last) == DISCARD else game.text(last)
+            picture.text((middle, below + 0.8), f"last move: {text}", 0.5)
+        else:
+            picture.include((middle, below + 1.05))
+
+    def draw_hand(self, state: HiveLinkState, picture: Picture, seat: int) -> None:
+        for place, card in enumerate(state.deck.hands[seat]):
+            x = 1.75 * place
+            if card < RANKED:
+                picture.polygon(_box((x, 0), 0.78, 1.05), SUIT_TINTS[suit_of(card)], MUTED)
+                picture.text((x, 0), NAMES[card], 0.66)
+                continue
+            picture.polygon(_box((x, 0), 0.78, 1.05), BRICK, INK)
+            picture.text((x, 0.62), NAMES[card], 0.48, WHITE)
+            if card == BOMB:
+                picture.circle((x, -0.18), 0.36, INK, WHITE)
+                picture.line([(x + 0.2, -0.5), (x + 0.3, -0.74), (x + 0.5, -0.76)], WHITE, 0.08)
+            elif card == WALL:
+                _draw_bricks(picture, (x, -0.28))
+            elif card == ANY:
+                picture.text((x, -0.28), "?", 1.1, WHITE)
 
 
 def _board_lines(state: HiveLinkState) -> list[str]:
-    game = state.rules
+    game = state.hivelink
     left = min(2 * q + r for q, r in game.grid.places)
     rows: dict[int, tuple[str, str]] = {}
     for cell, (q, r) in enumerate(game.grid.places):
@@ -48,37 +93,12 @@ def _board_lines(state: HiveLinkState) -> list[str]:
 
 
 def _status(state: HiveLinkState) -> str:
-    return f"turns played {state.turns} of {state.rules.max_turns}, pile {len(state.deck.pile)}"
+    return f"turns played {state.turns} of {state.hivelink.max_turns}, pile {len(state.deck.pile)}"
 
 
 def _spent(state: HiveLinkState) -> str:
     deck = state.deck
     return f"used {sum(map(len, deck.used))}, face down {sum(map(len, deck.discarded))}"
-
-
-def draw_table(state: HiveLinkState, picture: Picture, last: int) -> None:
-    game = state.rules
-    centres = [centre(q, r) for q, r in game.grid.places]
-    for at, label in zip(centres, game.legality.matching.labels):
-        picture.hexagon(at, SUIT_TINTS[suit_of(label)])
-    if state.winning_shape != NO_SHAPE:
-        first = LINK * state.winning_shape
-        path = [centres[cell] for cell in game.shapes.cells[first : first + LINK]]
-        is_ring = state.winning_shape >= game.shapes.line_count
-        picture.line([*path, path[0]] if is_ring else path, INK, 0.4)
-    for cell, at in enumerate(centres):
-        _draw_cell(picture, at, state.board.owners[cell], game.labels[cell], game.grid.names[cell])
-    if last >= 0 and kind_of(last) != DISCARD:
-        picture.mark(centres[cell_of(last)])
-    middle = centres[len(centres) // 2][0]
-    below = centres[-1][1] + 1.7
-    picture.text((middle, below), f"{_status(state)}, {_spent(state)}", 0.5, MUTED)
-    if last >= 0:
-        # The discarded card stays unnamed, as it does at the table.
-        text = "discard" if kind_of(last) == DISCARD else game.text(last)
-        picture.text((middle, below + 0.8), f"last move: {text}", 0.5)
-    else:
-        picture.include((middle, below + 1.05))
 
 
 def _draw_cell(picture: Picture, at: Point, owner: int, label: str, name: str) -> None:
@@ -107,21 +127,3 @@ def _draw_bricks(picture: Picture, at: Point) -> None:
 def _box(at: Point, half_width: float, half_height: float) -> list[Point]:
     signs = [(-1, -1), (1, -1), (1, 1), (-1, 1)]
     return [(at[0] + across * half_width, at[1] + down * half_height) for across, down in signs]
-
-
-def draw_cards(hand: list[int], picture: Picture) -> None:
-    for place, card in enumerate(hand):
-        x = 1.75 * place
-        if card < RANKED:
-            picture.polygon(_box((x, 0), 0.78, 1.05), SUIT_TINTS[suit_of(card)], MUTED)
-            picture.text((x, 0), NAMES[card], 0.66)
-            continue
-        picture.polygon(_box((x, 0), 0.78, 1.05), BRICK, INK)
-        picture.text((x, 0.62), NAMES[card], 0.48, WHITE)
-        if card == BOMB:
-            picture.circle((x, -0.18), 0.36, INK, WHITE)
-            picture.line([(x + 0.2, -0.5), (x + 0.3, -0.74), (x + 0.5, -0.76)], WHITE, 0.08)
-        elif card == WALL:
-            _draw_bricks(picture, (x, -0.28))
-        elif card == ANY:
-            picture.text((x, -0.28), "?", 1.1, WHITE)

@@ -2,13 +2,16 @@
 
 from mypy_extensions import i64
 
-from arena.games.hivelink6.cards import FULL_DECK, HAND_SIZE, NAMES, cards_of, names_of
+from arena.games.hivelink6.rules.cards import FULL_DECK, HAND_SIZE, NAMES, cards_of, names_of
 from arena.rules.chance import Rng, shuffled
 from arena.rules.game import View
 
 
-class Recollection:
-    """What one seat could work out at the last reshuffle, when no draw pile hid any card."""
+class CardCount:
+    """What one seat knew at the last reshuffle.
+
+    The draw pile was empty then, so the other seats had every card that this one had not seen.
+    """
 
     def __init__(self, unseen: list[int], held: int) -> None:
         self.unseen = unseen  # the other seats' hands and face-down discards, sorted
@@ -24,7 +27,7 @@ class Deck:
         self.used: list[list[int]] = [[] for _ in hands]
         self.discarded: list[list[int]] = [[] for _ in hands]
         self.reshuffles: i64 = 0
-        self.recollections: dict[int, Recollection] = {}  # replaced whole, so copies share it
+        self.card_counts: dict[int, CardCount] = {}  # replaced whole, so copies share it
 
     def copy(self) -> "Deck":
         twin = Deck(self.key, [hand.copy() for hand in self.hands], self.pile.copy())
@@ -32,7 +35,7 @@ class Deck:
             twin.used[seat].extend(self.used[seat])
             twin.discarded[seat].extend(self.discarded[seat])
         twin.reshuffles = self.reshuffles
-        twin.recollections = self.recollections
+        twin.card_counts = self.card_counts
         return twin
 
     def spend(self, seat: i64, card: i64, face_down: bool) -> None:
@@ -54,22 +57,22 @@ class Deck:
             hand.insert(place, card)
 
     def _reshuffle(self) -> None:
-        self.recollections = {seat: self._recollect(seat) for seat in range(len(self.hands))}
+        self.card_counts = {seat: self._count_cards(seat) for seat in range(len(self.hands))}
         spent = sorted([card for cards in self.used + self.discarded for card in cards])
         self.reshuffles += 1
         self.pile = shuffled(spent, self.key, f"reshuffle {self.reshuffles}")
         for cards in self.used + self.discarded:
             cards.clear()
 
-    def _recollect(self, seat: int) -> Recollection:
+    def _count_cards(self, seat: int) -> CardCount:
         held = _of_others(self.hands, seat)
-        return Recollection(sorted(held + _of_others(self.discarded, seat)), len(held))
+        return CardCount(sorted(held + _of_others(self.discarded, seat)), len(held))
 
     def knowledge(self, seat: int) -> View:
-        recalled = self.recollections.get(seat)
+        counted = self.card_counts.get(seat)
         last_reshuffle: View | None = None
-        if recalled is not None:
-            last_reshuffle = {"unseen": names_of(recalled.unseen), "held": recalled.held}
+        if counted is not None:
+            last_reshuffle = {"unseen": names_of(counted.unseen), "held": counted.held}
         return {
             "hand": names_of(self.hands[seat]),
             "pile": len(self.pile),
@@ -103,9 +106,9 @@ def sample_deck(view: View, rng: Rng) -> Deck:
     theirs: list[int] = []
     last = view["last_reshuffle"]
     if last is not None:
-        recalled = Recollection(cards_of(last["unseen"]), last["held"])
-        deck.recollections = {seat: recalled}
-        theirs = _still_theirs(recalled, _of_others(deck.used, seat), unseen, rng)
+        counted = CardCount(cards_of(last["unseen"]), last["held"])
+        deck.card_counts = {seat: counted}
+        theirs = _still_theirs(counted, _of_others(deck.used, seat), unseen, rng)
     deck.pile = _without(unseen, theirs)
     rng.shuffle(deck.pile)
     theirs += _take(deck.pile, sum([HAND_SIZE + counts[other] for other in others]) - len(theirs))
@@ -116,12 +119,10 @@ def sample_deck(view: View, rng: Rng) -> Deck:
     return deck
 
 
-def _still_theirs(
-    recalled: Recollection, played: list[int], unseen: list[int], rng: Rng
-) -> list[int]:
+def _still_theirs(counted: CardCount, played: list[int], unseen: list[int], rng: Rng) -> list[int]:
     """A guess at the cards that the others have kept since the reshuffle, or put face down."""
-    unplayed = _without(recalled.unseen, played)
-    recycled = len(recalled.unseen) - recalled.held
+    unplayed = _without(counted.unseen, played)
+    recycled = len(counted.unseen) - counted.held
     drawn_by_seat = _without(unplayed, unseen)
     possible = _without(unplayed, drawn_by_seat)
     rng.shuffle(possible)

@@ -3,8 +3,8 @@
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from arena.games.hivelink6.cards import COLOURED, RANKED, WILD_SUIT, rank_of, suit_of
-from arena.games.hivelink6.options import COMBINATIONS, MATCH, RESTRICTED_WILDS, read_labels
+from arena.games.hivelink6.rules.cards import COLOURED, RANKED, WILD_SUIT, rank_of, suit_of
+from arena.games.hivelink6.rules.options import COMBINATIONS, MATCH, RESTRICTED_WILDS, read_labels
 from arena.rules.options import Options
 
 
@@ -15,6 +15,7 @@ class Matching:
         self.restricted_wilds = RESTRICTED_WILDS.of(options)
         self.combines = COMBINATIONS.of(options) != "none"
         self.arithmetic = COMBINATIONS.of(options) == "math"
+        # For each ranked card, the cells that it fits.
         self.reach = vec[vec[i64]]([self._cells_for(card) for card in range(RANKED)])
         self._pair_reach: dict[int, list[int]] = {}
 
@@ -37,7 +38,7 @@ class Matching:
         return suit_of(card) == suit_of(partner) or rank_of(card) == rank_of(partner)
 
     def pair_reach(self, card: i64, partner: i64) -> list[int]:
-        """The cells of a pair. They are worked out on first use, to keep a bot's start short."""
+        """The cells that a pair fits. They are found on first use, to keep loading quick."""
         key = card * COLOURED + partner
         cells = self._pair_reach.get(key)
         if cells is None:

@@ -10,7 +10,7 @@ from arena.rules.grid import OFF_BOARD, Grid
 CELLS: Final = 91
 LINK: Final = 6  # chips in a winning shape
 EMPTY: Final = -1
-WALLED: Final = 6  # owns the walls, as if it were a seventh side
+WALLED: Final = 6  # the owner of a cell with a wall; the sides are 0 to 5
 NO_SHAPE: Final = -1
 
 
@@ -37,20 +37,13 @@ class Shapes:
         for number, shape in enumerate(lines + rings):
             for member in shape:
                 through[member].append(number)
+        # For each cell, the shapes that it is part of.
         self.through = vec[vec[i64]]([vec[i64](numbers) for numbers in through])
 
 
 def unit(owner: i64) -> i64:
-    """What one piece adds to a shape's tally, which has four bits for each owner."""
+    """What one piece adds to a shape's tally, which counts each owner's pieces in four bits."""
     return 1 << 4 * owner
-
-
-def count_in(tally: i64, owner: i64) -> i64:
-    return tally >> 4 * owner & 15
-
-
-def pieces_in(tally: i64) -> i64:
-    return tally % 15  # casting out fifteens sums the four-bit counts
 
 
 class Board:

@@ -6,7 +6,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from arena.errors import MalformedMoveError
-from arena.games.hivelink6.cards import BY_NAME, NAMES, RANKED
+from arena.games.hivelink6.rules.cards import BY_NAME, NAMES, RANKED
 from arena.rules.grid import Grid
 
 PLACE: Final = 0

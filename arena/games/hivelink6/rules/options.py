@@ -4,7 +4,7 @@ from typing import Final
 
 from arena.errors import InputError
 from arena.games.components import Labels
-from arena.games.hivelink6.cards import BY_NAME, NAMES, RANKED, RANKS, SUITS, cards_of
+from arena.games.hivelink6.rules.cards import BY_NAME, NAMES, RANKED, RANKS, SUITS, cards_of
 from arena.rules.options import Choice, Flag, Option, Options, Whole
 
 BOARD: Final = "hex:6"
@@ -41,7 +41,7 @@ OPTIONS: Final[list[Option]] = [
 
 
 def dependent_defaults(players: int, given: Options) -> Options:
-    # Under `either` one card alone already reaches all that Tyson's pairs do.
+    # Pairs need `exact`: under `either`, one card already fits every cell that a Tyson pair does.
     return {} if given.get("combine", "none") == "none" else {"match": "exact"}
 
 

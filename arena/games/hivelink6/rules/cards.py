@@ -1,4 +1,4 @@
-"""The faces of the cards. A card is its place in `NAMES`, and a cell's label is a card too."""
+"""The cards. A card is an index into `NAMES`, and so is the label of a cell."""
 
 from typing import Final
 

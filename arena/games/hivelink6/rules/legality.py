@@ -3,10 +3,10 @@
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from arena.games.hivelink6.board import CELLS, EMPTY, WALLED
-from arena.games.hivelink6.cards import COLOURED, HAND_SIZE, NAMES, RANKED, blocks, removes
-from arena.games.hivelink6.matching import Matching
-from arena.games.hivelink6.moves import (
+from arena.games.hivelink6.rules.board import CELLS, EMPTY, WALLED
+from arena.games.hivelink6.rules.cards import COLOURED, HAND_SIZE, NAMES, RANKED, blocks, removes
+from arena.games.hivelink6.rules.matching import Matching
+from arena.games.hivelink6.rules.moves import (
     BLOCK,
     COMBINE,
     DISCARD,
@@ -29,7 +29,7 @@ class Legality:
         return owner != EMPTY and (owner != WALLED or self.destroyable_walls)
 
     def moves(self, hand: list[int], owners: vec[i64]) -> list[int]:
-        """Card by card, its uses or else its discard; then the pairs."""
+        """Each card's uses, or its discard if it has none, and then the uses of pairs."""
         moves: list[int] = []
         for place in range(HAND_SIZE):
             card: i64 = hand[place]

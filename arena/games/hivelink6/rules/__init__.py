@@ -1,0 +1,1 @@
+"""The rules of HiveLink6. `game` has the turn and the end, and `legality` the legal moves."""
