@@ -61,6 +61,7 @@ def check_components(state):
         (2, {}),
         (2, {"grey": 60}),
         (2, {**COOPERATIVE, "diamonds": 1, "turns": 60}),
+        (2, {"triple_cross": False}),
         (3, {"grey": 10, "timer": 30}),
         (4, {"synergy": True}),
         (4, {**COOPERATIVE, "synergy": True, "grey": 10, "timer": 30}),
@@ -253,6 +254,41 @@ def test_the_synergy_option_reaches_the_board():
 
 
 @pytest.mark.parametrize(
+    ("board", "synergy", "base"),
+    [
+        pytest.param({"c5": 3, "d5": 3, "e6": 3, "e7": 3}, False, 500, id="five tiles"),
+        pytest.param({"c5": 3, "d5": 3, "f5": 3, "e3": 3, "e4": 3}, False, 500, id="six tiles"),
+        pytest.param({"c5": 3, "d5": 3, "e6": 3, "e7": 6}, False, 400, id="a wild"),
+        pytest.param({"c5": 1, "d5": 2, "e6": 1, "e7": 2}, True, 500, id="sums"),
+    ],
+)
+def test_a_cross_scores_triple_unless_the_option_is_off(board, synergy, base):
+    for options, factor in (({}, 3), ({"triple_cross": False}, 1)):
+        state = position(2, {"synergy": synergy, **options}, board=board, carousel=[3, 3, 3])
+        assert played(state.copy(), "3@e5").scores() == [factor * base + 200, 0]
+        assert ("not tripled" in state.diagram()) == (factor == 1)
+
+
+def test_the_option_for_crosses_reaches_a_new_game():
+    state = arena.new_game("hexmatch", seed=1, triple_cross=False)
+    for name in ("c5", "d5", "e6", "e7"):
+        state.board.put(state.game.grid.cell(name), 1)
+    state.carousel = [1, 1, 1]
+    assert played(state, "1@e5").scores() == [500 + 100, 0]
+
+
+@pytest.mark.parametrize(("triple_cross", "best"), [(True, "1@e5"), (False, "5@g1")])
+def test_the_bots_prefer_a_cross_to_a_higher_line_only_while_it_is_tripled(triple_cross, best):
+    board = dict.fromkeys(["c5", "d5", "e6", "e7"], 1) | dict.fromkeys(["e1", "f1", "h1", "i1"], 5)
+    facts = {"board": board, "carousel": [1, 5], "reserve": 0, "catalysts": [0, 0]}
+    state = position(2, {"triple_cross": triple_cross}, **facts)
+    search = Search(state.game, state.view(0), Rng(1))
+    search.run(100, 0.0, lambda: False)
+    assert state.game.text(best_by_heuristic(state, Rng(1))) == best
+    assert state.game.text(search.best_move()) == best
+
+
+@pytest.mark.parametrize(
     ("players", "options", "name"),
     [
         (5, {}, "players"),
@@ -269,6 +305,7 @@ def test_the_synergy_option_reaches_the_board():
         (1, {"scenario": 51}, "option 'scenario'"),
         (1, {"scenario": 1, "grey": 10}, "option 'grey'"),
         (1, {"scenario": 1, "synergy": True}, "option 'synergy'"),
+        (1, {"scenario": 1, "triple_cross": False}, "option 'triple_cross'"),
         (1, {"scenario": 1, "target": 100}, "option 'target'"),
     ],
 )

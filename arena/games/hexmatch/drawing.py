@@ -42,6 +42,7 @@ class HexMatchDrawing(Drawing[HexMatchState]):
             )
         lines.append(goal_line(state))
         lines.append("tiles match when one is the sum of two" if state.hexmatch.synergy else "")
+        lines.append("" if state.hexmatch.triple_cross else "crossing lines are not tripled")
         return "\n".join(line for line in lines if line)
 
     def draw(self, state: HexMatchState, picture: Picture, last: int) -> None:

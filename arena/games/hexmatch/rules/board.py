@@ -35,16 +35,17 @@ class Match:
 
 
 class Board:
-    def __init__(self, tiles: vec[i64], free: i64, synergy: bool) -> None:
+    def __init__(self, tiles: vec[i64], free: i64, synergy: bool, triple_cross: bool) -> None:
         self.tiles = tiles
         self.free = free  # the number of empty cells
         self.synergy = synergy
+        self.triple_cross = triple_cross
         # The cascade steps and the diamonds that the latest `play` on this board made.
         self.chain: i64 = 0
         self.diamonds: i64 = 0
 
     def copy(self) -> "Board":
-        return Board(self.tiles[:], self.free, self.synergy)
+        return Board(self.tiles[:], self.free, self.synergy, self.triple_cross)
 
     def put(self, cell: i64, tier: i64) -> None:
         """Fill an empty cell, and resolve nothing."""
@@ -215,7 +216,7 @@ class Board:
                 size += 1
                 wild = wild or self.tiles[cell] > match.tier
         base: i64 = 100 if size == 3 else 250 if size == 4 else 500
-        if match.axes >= 2:
+        if match.axes >= 2 and self.triple_cross:
             base *= 3
         if wild:
             base = base * 4 // 5
@@ -239,9 +240,9 @@ class Board:
                 self.diamonds += 1
 
 
-def board_with(tiles: dict[str, int], synergy: bool) -> Board:
+def board_with(tiles: dict[str, int], synergy: bool, triple_cross: bool = True) -> Board:
     """A board from cell names and their tiers."""
-    board = Board(vec[i64]([EMPTY] * (CELLS + 1)), CELLS, synergy)
+    board = Board(vec[i64]([EMPTY] * (CELLS + 1)), CELLS, synergy, triple_cross)
     for name, tier in tiles.items():
         board.put(GRID.cell(name), tier)
     return board

@@ -23,6 +23,7 @@ from arena.games.hexmatch.rules.options import (
     SCENARIO,
     SYNERGY,
     TARGET,
+    TRIPLE_CROSS,
     TURNS,
     check_combination,
     is_cooperative,
@@ -60,6 +61,7 @@ class HexMatch(GridGame):
         self.puzzle = puzzle
         self.hidden = puzzle is None
         self.synergy = SYNERGY.of(options)
+        self.triple_cross = TRIPLE_CROSS.of(options)
         self.greys: i64 = GREY_TILES.of(options)
         self.supply: i64 = sum(TILES_PER_TIER)
         self.turn_limit: i64 = 0  # 0 is no limit
@@ -86,7 +88,7 @@ class HexMatch(GridGame):
             catalysts = CATALYSTS
         else:
             tiles, layout, catalysts = puzzle.tiles, puzzle.board, puzzle.catalysts
-        board = board_with(layout, self.synergy)
+        board = board_with(layout, self.synergy, self.triple_cross)
         state = HexMatchState(self, board, tiles[:CAROUSEL_SLOTS], tiles[CAROUSEL_SLOTS:])
         state.reserve = self.supply - len(state.carousel)
         state.catalysts = vec[i64]([catalysts] * self.players)
@@ -98,7 +100,7 @@ class HexMatch(GridGame):
             rng.shuffle(pile)
         else:
             pile = list(view["upcoming"])
-        board = board_with(view["board"], self.synergy)
+        board = board_with(view["board"], self.synergy, self.triple_cross)
         state = HexMatchState(self, board, list(view["carousel"]), pile)
         state.to_move = view["to_move"]
         state.reserve = view["reserve"]

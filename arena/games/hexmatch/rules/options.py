@@ -15,8 +15,21 @@ GREY_TILES: Final = Whole("grey", 0, 0, 60, "grey tiles dealt onto the board; 10
 TIMER: Final = Timer(None, "seconds for a turn; 30 is Timed Cascade Blitz")
 SYNERGY: Final = Flag("synergy", False, "Master Synergy: tiles match by their sum")
 SCENARIO: Final = Whole("scenario", None, 1, 50, "a solo puzzle; 1 is the easiest")
+TRIPLE_CROSS: Final = Flag(
+    "triple_cross", True, "lines that cross score triple; false gives the scoring table's 500"
+)
 
-OPTIONS: Final[list[Option]] = [MODE, DIAMONDS, TURNS, TARGET, GREY_TILES, TIMER, SYNERGY, SCENARIO]
+OPTIONS: Final[list[Option]] = [
+    MODE,
+    DIAMONDS,
+    TURNS,
+    TARGET,
+    GREY_TILES,
+    TIMER,
+    SYNERGY,
+    SCENARIO,
+    TRIPLE_CROSS,
+]
 
 
 def is_cooperative(options: Options) -> bool:
@@ -24,13 +37,14 @@ def is_cooperative(options: Options) -> bool:
 
 
 def check_combination(players: int, options: Options) -> None:
-    """Refuse an option that this mode would otherwise ignore."""
+    """Refuse an option that does not apply to this mode."""
     if SCENARIO.of(options):
         if players > 1:
             raise InputError(
                 f"option 'scenario' must be none with {players} players: a puzzle is for 1 player"
             )
-        _require_defaults([DIAMONDS, TURNS, TARGET, GREY_TILES, SYNERGY], options, "in a scenario")
+        fixed: list[Option] = [DIAMONDS, TURNS, TARGET, GREY_TILES, SYNERGY, TRIPLE_CROSS]
+        _require_defaults(fixed, options, "in a scenario")
     if players == 1:
         _require_defaults([MODE], options, "with 1 player")
     else:
