@@ -225,7 +225,7 @@ def test_lockout_deals_grey_tiles_by_the_seed_and_keeps_the_order_of_the_others(
     assert one["carousel"] == arena.new_game("hexmatch", seed=1).view(0)["carousel"]
 
 
-def test_in_blitz_a_timeout_loses_the_turn_and_each_turn_has_its_own_timer():
+def test_a_stored_timeout_passes_the_turn_and_each_turn_has_its_own_timer():
     state = position(3, {"timer": 30})
     before, span = state.view(0), state.timer_span()
     assert (state.game.timer, state.timer_runs()) == (30, True)
@@ -233,6 +233,58 @@ def test_in_blitz_a_timeout_loses_the_turn_and_each_turn_has_its_own_timer():
     assert played(state, "timeout").view(0) == {**before, "to_move": 1, "turn": 1, "timeouts": 1}
     assert state.timer_span() != span
     assert not position().timer_runs()
+
+
+@pytest.mark.parametrize(
+    ("players", "options"),
+    [
+        (2, {}),
+        (4, {"synergy": True, "grey": 10}),
+        (3, COOPERATIVE),
+        (1, {}),
+        *[(1, {"scenario": number}) for number in (1, 2, 50)],
+    ],
+)
+def test_a_ring_of_the_timer_places_a_legal_tile_and_spends_no_catalyst(players, options):
+    state, rng = arena.new_game("hexmatch", players, 1, timer=30, **options), Rng(1)
+    catalysts = state.view(0)["catalysts"]
+    while state.outcome is None:
+        assert state.timer_runs()
+        move = state.timer_move(rng)
+        assert move in state.legal()
+        state.apply(move)
+    view = state.view(0)
+    assert view["turn"] >= 3
+    assert (view["catalysts"], view["timeouts"]) == (catalysts, 0)
+
+
+def test_the_timer_picks_each_placement_equally_often():
+    board = {name: 0 for name in all_grey_but("e5") if name != "a5"}
+    state, rng = position(2, {"timer": 30}, board=board, carousel=[1, 1, 2]), Rng(1)
+    counts = Counter(state.game.text(state.timer_move(rng)) for _ in range(800))
+    assert sorted(counts) == ["1@a5", "1@e5", "2@a5", "2@e5"]
+    assert all(160 < count < 240 for count in counts.values())
+
+
+def test_the_timers_tile_depends_on_the_seed_and_on_nothing_hidden():
+    state = arena.new_game("hexmatch", seed=1, timer=30)
+    twin = state.game.from_view(state.view(0), Rng(1))
+    moves = [state.timer_move(Rng(seed)) for seed in range(10)]
+    assert twin.pile != state.pile
+    assert moves == [twin.timer_move(Rng(seed)) for seed in range(10)]
+    assert len(set(moves)) > 5
+
+
+def test_waiting_for_the_timer_instead_of_making_a_quiet_move_loses():
+    for seed in range(2):
+        state, rng, waiter = arena.new_game("hexmatch", seed=seed, timer=30), Rng(seed), seed
+        while state.outcome is None:
+            move = best_by_heuristic(state, rng)
+            after = state.copy()
+            after.apply(move)
+            waits = state.to_move == waiter and after.points[waiter] == state.points[waiter]
+            state.apply(state.timer_move(rng) if waits else move)
+        assert state.outcome.ranks[waiter] == 2
 
 
 def test_only_a_full_round_of_timeouts_ends_the_game():

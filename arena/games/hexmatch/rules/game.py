@@ -186,8 +186,12 @@ class HexMatchState(State):
     def timer_span(self) -> int:
         return self.turn
 
+    def timer_move(self, rng: Rng) -> int:
+        """A random tier on a random empty cell, with no catalyst. A pass would reward waiting."""
+        return pack(self.random_tier(rng), self.board.random_empty_cell(rng), NO_CELL)
+
     def apply(self, move: int) -> None:
-        if move == TIMEOUT:
+        if move == TIMEOUT:  # a pass, which only games stored by release 1.0.0 contain
             self.timeouts += 1
         else:
             self.timeouts = 0
@@ -284,12 +288,17 @@ class HexMatchState(State):
             view["upcoming"] = self.pile[self.drawn :]
         return view
 
-    def random_move(self, rng: Rng) -> int:
-        # Drawing again after a miss keeps every legal move equally likely.
+    def random_tier(self, rng: Rng) -> i64:
+        """One of the carousel's tiers, each as likely as any other."""
         offered = tier_bits(self.carousel)
         tier = 1 + rng.below(DIAMOND)
         while not offered >> tier & 1:
             tier = 1 + rng.below(DIAMOND)
+        return tier
+
+    def random_move(self, rng: Rng) -> int:
+        # Drawing again after a miss keeps every legal move equally likely.
+        tier = self.random_tier(rng)
         while True:
             cell = self.board.random_empty_cell(rng)
             direction = rng.below(7) if self.catalysts[self.to_move] else 6
