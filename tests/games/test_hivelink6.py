@@ -36,6 +36,7 @@ from arena.testing import check_game
         (3, {"match": "exact", "restricted_wilds": True}),
         (4, {"teams": 2, "combine": "tyson"}),
         (5, {"destroyable_walls": True, "layout": LABELS[::-1]}),
+        (5, {"teams": 2}),
         (6, {"teams": 3, "combine": "math"}),
         (6, {"teams": 2, "combine": "math", "match": "either", "restricted_wilds": True}),
     ],
@@ -276,7 +277,12 @@ def test_a_removed_chip_no_longer_counts():
 
 @pytest.mark.parametrize(
     ("players", "teams", "ranks"),
-    [(4, 2, [2, 1, 2, 1]), (6, 2, [2, 1, 2, 1, 2, 1]), (6, 3, [1, 2, 2, 1, 2, 2])],
+    [
+        (4, 2, [2, 1, 2, 1]),
+        (5, 2, [2, 1, 2, 1, 2]),
+        (6, 2, [2, 1, 2, 1, 2, 1]),
+        (6, 3, [1, 2, 2, 1, 2, 2]),
+    ],
 )
 def test_a_team_shares_chips_and_the_win_but_not_hands(players, teams, ranks):
     side = 3 % teams
@@ -284,6 +290,35 @@ def test_a_team_shares_chips_and_the_win_but_not_hands(players, teams, ranks):
     assert not set(state.view(side)["hand"]) & {"w1", "p13"}
     state.play("w1@f6")
     assert (state.view(0)["board"]["f6"], state.outcome.ranks) == (side, ranks)
+
+
+def movers(state, turns):
+    seats, rng = [], Rng(1)
+    for _ in range(turns):
+        seats.append(state.to_move)
+        state.apply(state.random_move(rng))
+    return seats
+
+
+@pytest.mark.parametrize(("players", "teams"), [(5, None), (4, 2), (6, 2), (6, 3)])
+def test_equal_sides_move_in_the_order_of_the_seats(players, teams):
+    state = arena.new_game("hivelink6", players, seed=1, teams=teams)
+    assert movers(state, 2 * players) == [*range(players)] * 2
+
+
+def test_uneven_teams_alternate_and_each_goes_through_its_own_seats():
+    state = arena.new_game("hivelink6", 5, seed=1, teams=2)
+    assert state.game.rules()["sides"] == [0, 1, 0, 1, 0]
+    seats = movers(state, 24)
+    assert (seats[::2], seats[1::2]) == ([0, 2, 4] * 4, [1, 3] * 6)
+
+
+@pytest.mark.parametrize("turns", range(12))
+def test_a_view_keeps_its_place_in_the_uneven_turn_order(turns):
+    state = arena.new_game("hivelink6", 5, seed=1, teams=2)
+    movers(state, turns)
+    rebuilt = state.game.from_view(state.view(state.to_move), Rng(2))
+    assert movers(rebuilt, 12) == movers(state, 12)
 
 
 def test_the_turn_limit_draws_unless_the_last_turn_wins():
@@ -301,7 +336,7 @@ def test_the_turn_limit_draws_unless_the_last_turn_wins():
     [
         (1, {}, "'players' must be one of 2, 3, 4, 5, 6"),
         (7, {}, "'players'"),
-        *[(n, {"teams": t}, "option 'teams'") for n, t in [(2, 2), (3, 3), (4, 3), (5, 2), (4, 4)]],
+        *[(n, {"teams": t}, "option 'teams'") for n, t in [(2, 2), (3, 3), (4, 3), (5, 3), (4, 4)]],
         (2, {"match": "suit"}, "option 'match' must be one of either, exact"),
         (2, {"combine": "both"}, "option 'combine'"),
         (2, {"max_turns": 0}, "option 'max_turns'"),

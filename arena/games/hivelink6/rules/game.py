@@ -1,5 +1,7 @@
 """The turn, the end of the game, and the views."""
 
+from typing import Final
+
 from mypy_extensions import i64
 
 from arena.games.hivelink6.rules import moves
@@ -34,11 +36,15 @@ from arena.rules.grid import Grid
 from arena.rules.options import Options
 from arena.rules.outcome import Outcome
 
+# With five players in two teams, seats 0, 2 and 4 share every second turn, and 1 and 3 the rest.
+UNEVEN_TURN_ORDER: Final = [0, 1, 2, 3, 4, 1, 0, 3, 2, 1, 4, 3]
+
 
 class HiveLink(GridGame):
     def __init__(self, players: int, options: Options) -> None:
         super().__init__(players, options, Grid(BOARD))
         self.sides = read_sides(players, options)
+        self.uneven_teams = players % self.side_count() != 0
         self.hidden = True
         self.max_turns: i64 = MAX_TURNS.of(options)
         self.shapes = Shapes(self.grid)
@@ -105,7 +111,7 @@ class HiveLinkState(State):
             self.board.change(cell, self.hivelink.sides[seat])
             self.winning_shape = self.board.completed(cell)
         self.turns += 1
-        self.to_move = (seat + 1) % self.hivelink.players
+        self.to_move = self.next_seat()
         if self.winning_shape != NO_SHAPE:
             sides = self.hivelink.sides
             ranks = [1 if side == sides[seat] else 2 for side in sides]
@@ -113,6 +119,12 @@ class HiveLinkState(State):
             self.outcome = Outcome(ranks, self.scores(), reason)
         elif self.turns >= self.hivelink.max_turns:
             self.outcome = Outcome([1] * self.hivelink.players, self.scores(), "max_turns")
+
+    def next_seat(self) -> i64:
+        """The seats move in order, except that teams of three and two take alternate turns."""
+        if self.hivelink.uneven_teams:
+            return UNEVEN_TURN_ORDER[self.turns % len(UNEVEN_TURN_ORDER)]
+        return (self.to_move + 1) % self.hivelink.players
 
     def knowledge(self, seat: int) -> View:
         names, owners = self.hivelink.grid.names, self.board.owners

@@ -15,7 +15,9 @@ MATCH: Final = Choice(
     ["either", "exact"],
     "a card needs the cell's suit or rank, or both; exact is the default with combine",
 )
-TEAMS: Final = Whole("teams", None, 2, 3, "equal teams, of 4 or 6 players, that share chips")
+TEAMS: Final = Whole(
+    "teams", None, 2, 3, "teams that share chips: 2 with 4 to 6 players, or 3 with 6"
+)
 RESTRICTED_WILDS: Final = Flag("restricted_wilds", False, "a wild fits only cells of its rank")
 COMBINATIONS: Final = Choice(
     "combine", "none", ["none", "tyson", "math"], "how two cards may place one chip together"
@@ -47,9 +49,9 @@ def dependent_defaults(players: int, given: Options) -> Options:
 
 def read_sides(players: int, options: Options) -> list[int]:
     teams = TEAMS.of(options)
-    if teams and (players % teams or players == teams):
+    if players < 2 * teams:
         raise InputError(
-            "option 'teams' must be 2 with 4 players, 2 or 3 with 6 players, or none, "
+            "option 'teams' must be 2 with 4 or 5 players, 2 or 3 with 6 players, or none, "
             f"not {teams} with {players} players"
         )
     return [seat % (teams or players) for seat in range(players)]
