@@ -92,12 +92,16 @@ def test_the_bots_win_at_once_or_else_stop_a_five(choose):
 @pytest.mark.parametrize(
     "options", [{}, {"combine": "math"}, {"destroyable_walls": True, "restricted_wilds": True}]
 )
-def test_simulations_make_legal_moves_and_keep_their_appraisal_current(options):
+def test_simulations_make_legal_moves_and_keep_their_cell_worths_current(options):
     state, rng = arena.new_game("hivelink6", 3, seed=2, max_turns=150, **options), Rng(2)
+    worths = state.game.strategy.cell_worths
     while state.outcome is None:
+        if state.turns % 10 == 0:
+            state.copy().playout(rng)  # leaves the worths of another board behind
         move = state.playout_move(rng)
         assert move in state.legal()
-        assert state.move_value(move) == state.copy().move_value(move)
+        for each in (move, state.random_move(rng)):
+            assert state.move_value(each) == worths.move_worth(state.board, each, state.to_move)
         state.apply(move)
 
 
