@@ -1,4 +1,5 @@
 import itertools
+import json
 from collections import Counter
 
 import pytest
@@ -24,6 +25,7 @@ from narration import bytes_sent
 
 import arena
 from arena.errors import IllegalMoveError, InputError, MalformedMoveError
+from arena.games.hivelink6 import SPEC
 from arena.games.hivelink6.rules.cards import cards_of, names_of
 from arena.rules.chance import Rng
 from arena.testing import check_game
@@ -134,6 +136,7 @@ def test_chips_and_walls_go_only_on_empty_cells():
     for prefix in ("w1", "wall:block", "any:block"):
         assert targets(state, prefix) == set(CELLS) - set(taken)
     assert reached(state, "r2+r3") == RED - {"r1"}
+    assert targets(state, "any:remove") == {"f1", "g1"}
     assert targets(state, "wall:remove") == set()
 
 
@@ -287,7 +290,10 @@ def test_a_removed_chip_no_longer_counts():
 def test_a_team_shares_chips_and_the_win_but_not_hands(players, teams, ranks):
     side = 3 % teams
     state = position("w1", chips(ROW[:5], side), players, seat=3, teams=teams)
-    assert not set(state.view(side)["hand"]) & {"w1", "p13"}
+    partner = side  # the team's first seat
+    assert state.game.sides[partner] == state.game.sides[3]
+    assert state.view(3)["hand"][-1] == "w1"
+    assert '"w1"' not in json.dumps(state.view(partner))
     state.play("w1@f6")
     assert (state.view(0)["board"]["f6"], state.outcome.ranks) == (side, ranks)
 
@@ -319,6 +325,17 @@ def test_a_view_keeps_its_place_in_the_uneven_turn_order(turns):
     movers(state, turns)
     rebuilt = state.game.from_view(state.view(state.to_move), Rng(2))
     assert movers(rebuilt, 12) == movers(state, 12)
+
+
+@pytest.mark.parametrize("advice", SPEC.skill, ids=lambda advice: str(advice.players))
+def test_the_advised_options_end_most_games_between_equal_bots(advice):
+    reasons = Counter()
+    for seed in range(10):
+        state, rng = SPEC.load(advice.players, advice.options).start(str(seed)), Rng(seed)
+        while state.outcome is None:
+            state.apply(state.playout_move(rng))
+        reasons[state.outcome.reason] += 1
+    assert reasons["max_turns"] <= 5
 
 
 def test_the_turn_limit_draws_unless_the_last_turn_wins():

@@ -4,7 +4,7 @@ from arena.games.hivelink6.drawing import HiveLinkDrawing
 from arena.games.hivelink6.rules.game import HiveLink
 from arena.games.hivelink6.rules.options import OPTIONS, dependent_defaults
 from arena.games.hivelink6.strategy import HiveLinkStrategy
-from arena.rules.spec import GameSpec
+from arena.rules.spec import GameSpec, SkillOptions
 
 SPEC = GameSpec(
     id="hivelink6",
@@ -18,4 +18,24 @@ SPEC = GameSpec(
     defaults=dependent_defaults,
     strategy=HiveLinkStrategy,
     drawing=HiveLinkDrawing,
+    skill=[
+        SkillOptions(
+            3,
+            {
+                "combine": "math",
+                "restricted_wilds": True,
+                "destroyable_walls": True,
+                "max_turns": 300,
+            },
+            "Two rivals can block almost any line or ring, so nearly every game is drawn.",
+        ),
+        *[
+            SkillOptions(
+                players,
+                {"teams": 2, "max_turns": 150},
+                "With this many sides, someone can always block, so nearly every game is drawn.",
+            )
+            for players in (4, 5, 6)
+        ],
+    ],
 )
