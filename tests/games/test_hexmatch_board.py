@@ -213,6 +213,7 @@ def test_master_synergy(before, move, points, after):
 @pytest.mark.parametrize("synergy", [False, True])
 def test_the_bots_quick_look_finds_exactly_the_tiers_that_match(synergy):
     rng, strategy = Rng(1), arena.load_game("hexmatch", synergy=synergy).strategy
+    seen = set()
     for _ in range(20):
         board = board_with({name: rng.below(7) for name in GRID.names if rng.below(3)}, synergy)
         for cell in (cell for cell in range(CELLS) if board.tiles[cell] == EMPTY):
@@ -222,3 +223,5 @@ def test_the_bots_quick_look_finds_exactly_the_tiers_that_match(synergy):
                 after.put(cell, tier)
                 expected |= bool(after.matches(cell)) << tier
             assert strategy.matching_tiers(board, cell) == expected
+            seen.add(expected)
+    assert len(seen) > 6

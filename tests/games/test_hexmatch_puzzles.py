@@ -64,6 +64,7 @@ def test_no_puzzle_starts_with_a_match_on_the_board():
     for record in RECORDS:
         board = board_with(record["board"], False)
         coloured = [GRID.cell(name) for name, tier in record["board"].items() if tier != GREY]
+        assert coloured
         assert not any(board.matches(cell) or board.purge_rings(cell) for cell in coloured)
 
 
