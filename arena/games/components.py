@@ -31,11 +31,14 @@ class Pieces(Words):
             if copies is None or not 0 <= copies <= MAX_COPIES:
                 raise InputError(
                     f"option '{self.name}': the copies of {piece!r:.40} must be a whole number "
-                    f"from 0 to {MAX_COPIES}, not {count!r:.40}"
+                    f"from 0 to {MAX_COPIES}, not {count!r:.40}",
+                    self.name,
                 )
             pieces.extend([piece] * copies)
         if value and not pieces:  # an empty list would stand for the built-in set
-            raise InputError(f"option '{self.name}' must have at least one copy of something")
+            raise InputError(
+                f"option '{self.name}' must have at least one copy of something", self.name
+            )
         return super().read(pieces)
 
 
@@ -57,12 +60,14 @@ class Labels(Words):
             cell = str(typed).strip().lower()
             if cell not in grid.index:
                 raise InputError(
-                    f"option '{self.name}': {typed!r:.20} is not a cell of {self.board}"
+                    f"option '{self.name}': {typed!r:.20} is not a cell of {self.board}", self.name
                 )
             if cell in labels:
-                raise InputError(f"option '{self.name}' labels the cell {cell} twice")
+                raise InputError(f"option '{self.name}' labels the cell {cell} twice", self.name)
             labels[cell] = label
         for cell in grid.names:
             if cell not in labels:
-                raise InputError(f"option '{self.name}' has no label for the cell {cell}")
+                raise InputError(
+                    f"option '{self.name}' has no label for the cell {cell}", self.name
+                )
         return super().read([labels[cell] for cell in grid.names])

@@ -1,6 +1,7 @@
 """Finds a game by its id: one of ours, or one that another package names in an entry point."""
 
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from arena.errors import InputError, nearest
@@ -78,3 +79,11 @@ def new_game(
 
         seed = token_hex(16)
     return load_game(name, players, **options).start(str(seed))
+
+
+def plug_in_code(name: str) -> list[Path]:
+    """The module or package that a plug-in game comes from. Our own games have none."""
+    if name in _BUILT_IN:
+        return []
+    top = import_module(_plug_ins()[name].partition(":")[0].partition(".")[0])
+    return [Path(place) for place in getattr(top, "__path__", None) or [str(top.__file__)]]

@@ -1,12 +1,27 @@
 """How the positions of one game look. Every method has a default."""
 
-from typing import Generic, TypeVar
+from typing import Generic, Literal, NamedTuple, TypeVar
 
 from arena.rules.game import State
 from arena.rules.hooks import listed
-from arena.rules.picture import Picture
+from arena.rules.picture import Picture, Point
 
 S = TypeVar("S", bound=State)
+
+
+class Step(NamedTuple):
+    """One choice on the way to a move, for a person who plays by clicking.
+
+    A `hand` or `table` step is a spot in that picture. The `turn` steps on offer are one piece's
+    ways round, which a button goes through. A `button` step shows its label. Among the steps on
+    offer at one time, those with the same kind and label are the same choice.
+    """
+
+    kind: Literal["hand", "turn", "table", "button"]
+    label: str  # it is read out to those who use a keyboard, as in "the cell c4"
+    at: Point = (0.0, 0.0)
+    radius: float = 0.8
+    preview: Picture | None = None  # of a turn, the piece; on the table, the piece in place
 
 
 class Drawing(Generic[S]):
@@ -15,8 +30,36 @@ class Drawing(Generic[S]):
         return listed(state.knowledge(state.to_move if seat is None else seat))
 
     def draw(self, state: S, picture: Picture, last: int) -> None:
-        """Draw the table, and mark the move `last`, which may be `TIMEOUT` or `NO_MOVE`."""
+        """Draw the table as everyone may see it, and mark the move `last`.
+
+        That may be `TIMEOUT` or `NO_MOVE`. A finished game shows what decided it.
+        """
         picture.lines(self.diagram(state, None))
 
     def draw_hand(self, state: S, picture: Picture, seat: int) -> None:
         """Draw what `seat` holds, if the game has such a thing."""
+
+    def hands_are_open(self, state: S) -> bool:
+        """Whether everyone may see every hand."""
+        return not state.game.hidden
+
+    def goal(self, state: S) -> str:
+        """What wins under this game's options, in a sentence or two. Empty leaves it to the
+        spec."""
+        return ""
+
+    def ending(self, state: S, names: list[str]) -> str:
+        """How a finished game ended, in a sentence with the seats' names. Empty gives a plain
+        one."""
+        return ""
+
+    def steps(self, state: S, move: int) -> list[Step]:
+        """The clicks that make a legal move. No move's list may begin with another's.
+
+        Without any, a person picks the move from a list.
+        """
+        return []
+
+    def attempts(self, state: S) -> list[tuple[Step, str]]:
+        """Spots that a person may click in vain, each with the reason why nothing goes there."""
+        return []

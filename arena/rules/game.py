@@ -38,6 +38,7 @@ class Game:
         self.strategy: Any = None
         self.hints = SearchHints()
         self.drawing: Any = None
+        self.make_encoding: Any = None
         timer = options.get("timer")
         self.timer = float(timer) if isinstance(timer, (int, float)) else 0.0
         self._texts: dict[int, str] = {TIMEOUT: "timeout"}
@@ -49,6 +50,13 @@ class Game:
     def from_view(self, view: View, rng: Rng) -> "State":
         """An unfinished position that gives this view, with whatever is hidden drawn by `rng`."""
         raise NotImplementedError
+
+    def restore(self, whole: View) -> "State":
+        """The position that `State.whole` gave this for, finished or not, but for its outcome.
+
+        A game with `secrets` must give its own.
+        """
+        return self.from_view(whole, Rng(0))
 
     def write_move(self, move: int) -> str:
         """The move as one lower-case word."""
@@ -117,6 +125,10 @@ class State(Hooks):
         """What another `seat` learns of the move about to be made. None tells it nothing."""
         return self.game.text(move)
 
+    def secrets(self) -> View:
+        """All that the mover's view leaves out, such as the other hands and the pile's order."""
+        return {}
+
     def timer_span(self) -> int:
         """Names the stretch of play that one run of the game's timer covers, or is `NO_TIMER`."""
         return NO_TIMER
@@ -136,6 +148,11 @@ class State(Hooks):
         view: View = {"seat": seat, "to_move": self.to_move, "scores": self.scores()}
         view.update(self.knowledge(seat))
         return view
+
+    def whole(self) -> View:
+        """The position with nothing hidden: the mover's view, the secrets and the outcome."""
+        outcome = None if self.outcome is None else self.outcome.as_dict()
+        return {**self.view(self.to_move), **self.secrets(), "outcome": outcome}
 
     def legal_moves(self) -> list[str]:
         game = self.game

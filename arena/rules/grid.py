@@ -25,7 +25,7 @@ def cell_name(q: int, r: int) -> str:
 def _places(spec: str) -> list[tuple[int, int]]:
     found = re.fullmatch(r"(rhombus|hex):([1-9][0-9]?)|rect:([1-9][0-9]?)x([1-9][0-9]?)", spec)
     if not found:
-        raise InputError(f"option 'board' must be {BOARD.allowed}, not {spec!r:.60}")
+        raise InputError(f"option 'board' must be {BOARD.allowed}, not {spec!r:.60}", "board")
     if not found[1]:
         width, height = int(found[3]), int(found[4])
         return [((height - 1) // 2 - r // 2 + k, r) for r in range(height) for k in range(width)]
@@ -40,15 +40,15 @@ class Grid:
     def __init__(self, spec: str, holes: list[str] | None = None) -> None:
         places = _places(spec)
         if max([q for q, _ in places]) >= MAX_SPAN:
-            raise InputError(f"option 'board': {spec} needs more than {MAX_SPAN} columns")
+            raise InputError(f"option 'board': {spec} needs more than {MAX_SPAN} columns", "board")
         known = {cell_name(q, r) for q, r in places}
         for hole in holes or []:
             if hole not in known:
-                raise InputError(f"option 'holes': {hole!r:.20} is not a cell of {spec}")
+                raise InputError(f"option 'holes': {hole!r:.20} is not a cell of {spec}", "holes")
         left_out = set(holes or [])
         self.places: list[tuple[int, int]] = [p for p in places if cell_name(*p) not in left_out]
         if not self.places:
-            raise InputError("option 'holes' leaves no cell on the board")
+            raise InputError("option 'holes' leaves no cell on the board", "holes")
         self.size: i64 = len(self.places)
         self.names: list[str] = [cell_name(q, r) for q, r in self.places]
         self.index: dict[str, int] = {name: cell for cell, name in enumerate(self.names)}

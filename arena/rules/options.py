@@ -29,9 +29,23 @@ def read_flag(value: object) -> bool | None:
     return _TRUTH.get(str(value).strip().lower())
 
 
+def read_number(value: object) -> float | None:
+    """A finite number, as in `-0.5` or `1e-3`, or None."""
+    text = str(value).strip().lower()
+    found = re.fullmatch(f"[-+]?{_NUMBER}", text.replace("_", "")) if len(text) < 50 else None
+    return float(found[0]) if found and math.isfinite(float(found[0])) else None
+
+
 def read_whole(value: object) -> int | None:
-    found = re.fullmatch(r"([-+]?[0-9][0-9_]{0,30})(?:\.0*)?", str(value).strip())
-    return int(found[1].replace("_", "")) if found else None
+    """A whole number from `1000`, `1_000`, `1,000`, `1 000`, `1000.0` or `1e3`, or None."""
+    text = str(value).strip()
+    if re.fullmatch(r"[1-9][0-9]{0,2}([, ][0-9]{3}){1,9}", text):
+        return int(re.sub("[, ]", "", text))
+    found = re.fullmatch(r"([-+]?[0-9][0-9_]{0,30})(?:\.0*)?", text)
+    if found:
+        return int(found[1].replace("_", ""))
+    number = read_number(text)
+    return int(number) if number is not None and number == int(number) else None
 
 
 def read_seconds(value: object) -> float | None:
@@ -60,7 +74,9 @@ class Option:
         raise NotImplementedError
 
     def refuse(self, value: object) -> InputError:
-        return InputError(f"option '{self.name}' must be {self.allowed}, not {value!r:.60}")
+        return InputError(
+            f"option '{self.name}' must be {self.allowed}, not {value!r:.60}", self.name
+        )
 
 
 class Flag(Option):

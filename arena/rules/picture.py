@@ -25,6 +25,12 @@ SEAT_SYMBOLS = "●▲■◆★✚"
 SEAT_LETTERS = "XOABCD"  # for diagrams
 
 
+def emblem(seat: int) -> tuple[str, str]:
+    """A seat's colour and symbol. Beyond six seats, the colours repeat and the symbol is a
+    number."""
+    return SEAT_COLOURS[seat % 6], SEAT_SYMBOLS[seat] if seat < 6 else str(seat)
+
+
 def centre(q: int, r: int) -> Point:
     return math.sqrt(3) * (q + r / 2), 1.5 * r
 
@@ -128,16 +134,23 @@ class Picture:
 
     def board(self, grid: Grid) -> list[Point]:
         """Draw the empty, named cells, and return their centres."""
-        centres = [centre(q, r) for q, r in grid.places]
-        for at, name in zip(centres, grid.names):
-            self.hexagon(at, PAPER)
-            self.text(at, name, 0.45, MUTED)
-        return centres
+        cells, centres = _empty_board(grid)
+        self.paste(cells)
+        return centres.copy()
+
+    def paste(self, part: "Picture") -> None:
+        """Add a picture that is kept from move to move, such as a board, as one shape."""
+        if part.shapes[1:]:
+            part.shapes = ["".join(part.shapes)]
+        self.shapes += part.shapes
+        if part.shapes:
+            self._cover(part.left, part.top, part.right, part.bottom)
 
     def claim(self, at: Point, seat: int) -> None:
         """Fill a cell with a seat's colour and symbol."""
-        self.hexagon(at, SEAT_COLOURS[seat], WHITE)
-        self.text(at, SEAT_SYMBOLS[seat], 0.8, WHITE)
+        colour, symbol = emblem(seat)
+        self.hexagon(at, colour, WHITE)
+        self.text(at, symbol, 0.8, WHITE)
 
     def mark(self, at: Point) -> None:
         """Outline the cell of the last move."""
@@ -157,6 +170,15 @@ class Picture:
         )
 
 
+@functools.lru_cache(16)
+def _empty_board(grid: Grid) -> tuple[Picture, list[Point]]:
+    cells, centres = Picture(), [centre(q, r) for q, r in grid.places]
+    for at, name in zip(centres, grid.names):
+        cells.hexagon(at, PAPER)
+        cells.text(at, name, 0.45, MUTED)
+    return cells, centres
+
+
 def state_svg(state: Any, last: int = -2) -> str:
     """A state's table, with each seat's hand below it. `last` is `NO_MOVE` by default."""
     whole = Picture()
@@ -170,8 +192,8 @@ def state_svg(state: Any, last: int = -2) -> str:
             top, height = whole.bottom + 0.4, hand.bottom - hand.top + 0.6
             width = hand.right - hand.left + 0.6
             side = state.game.sides[seat] if state.game.side_count() > 1 else seat
-            label = f"{SEAT_SYMBOLS[side]} {seat}"
-            whole.text((left + 0.8, top + height / 2), label, 0.8, SEAT_COLOURS[side])
+            colour, symbol = emblem(side)
+            whole.text((left + 0.8, top + height / 2), f"{symbol} {seat}", 0.8, colour)
             place = f'x="{left + 2:g}" y="{top:g}" width="{width:g}" height="{height:g}"'
             whole.shapes.append(hand.svg(place))
             whole.include((left + 2 + width, top + height))

@@ -5,6 +5,7 @@ from typing import Any
 
 from arena.errors import InputError, nearest
 from arena.rules.drawing import Drawing
+from arena.rules.encoding import Encoding
 from arena.rules.game import Game
 from arena.rules.options import Option, Options, plain_key
 from arena.rules.strategy import Strategy
@@ -33,6 +34,7 @@ class GameSpec:
         defaults: Callable[[int, Options], Options] | None = None,
         strategy: Callable[[Any], Strategy[Any]] | None = None,
         drawing: Callable[[], Drawing[Any]] | None = None,
+        encoding: Callable[[Any], Encoding[Any]] | None = None,
         skill: list[SkillOptions] | None = None,
     ) -> None:
         self.id = id
@@ -45,13 +47,16 @@ class GameSpec:
         self.defaults = defaults  # those that depend on the player count, or on the given options
         self.strategy = strategy  # it is given the game
         self.drawing = drawing
+        self.encoding = encoding  # it is given the game
         self.skill = skill or []
 
     def load(self, players: int, given: Mapping[str, Any]) -> Game:
         """The game for these options, or an `InputError` that names the allowed values."""
         if players not in self.players:
             counts = ", ".join([str(count) for count in self.players])
-            raise InputError(f"'players' must be one of {counts} for {self.id}, not {players}")
+            raise InputError(
+                f"'players' must be one of {counts} for {self.id}, not {players}", "players"
+            )
         chosen = self.read_options(given)
         options = {option.name: option.default for option in self.options}
         if self.defaults is not None:
@@ -64,6 +69,7 @@ class GameSpec:
             game.hints = game.strategy.hints
         if self.drawing is not None:
             game.drawing = self.drawing()
+        game.make_encoding = self.encoding
         return game
 
     def read_options(self, given: Mapping[str, Any]) -> Options:
@@ -74,9 +80,10 @@ class GameSpec:
             if name not in known:
                 raise InputError(
                     f"{self.id} has no option {typed!r:.60}{nearest(name, list(known))}; "
-                    f"its options are: {', '.join(known) or 'none'}"
+                    f"its options are: {', '.join(known) or 'none'}",
+                    name,
                 )
             if name in chosen:
-                raise InputError(f"option '{name}' is given twice")
+                raise InputError(f"option '{name}' is given twice", name)
             chosen[name] = known[name].read(value)
         return chosen

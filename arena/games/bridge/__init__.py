@@ -1,6 +1,7 @@
 """Bridge Battle, known everywhere else as Hex."""
 
 from arena.games.bridge.drawing import BridgeDrawing
+from arena.games.bridge.encoding import BridgeEncoding
 from arena.games.bridge.rules import SIZE, SWAP, Bridge
 from arena.games.bridge.strategy import BridgeStrategy
 from arena.rules.spec import GameSpec
@@ -15,4 +16,5 @@ SPEC = GameSpec(
     build=Bridge,
     strategy=BridgeStrategy,
     drawing=BridgeDrawing,
+    encoding=BridgeEncoding,
 )

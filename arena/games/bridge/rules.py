@@ -15,6 +15,7 @@ from arena.rules.outcome import Outcome
 SIZE: Final = Whole("size", 11, 2, 19, "cells along each side")
 SWAP: Final = Flag("swap", False, "seat 1 may take over the first stone")
 
+SWAP_WORDS: Final = ("swap", "swap-pieces", "swap-sides")  # ours, and those of SGF and GTP
 EMPTY: Final = -1
 
 
@@ -49,7 +50,7 @@ class Bridge(GridGame):
         return "swap" if move == self.swap_move else self.grid.names[move]
 
     def read_move(self, text: str) -> int:
-        return self.swap_move if text == "swap" else self.grid.cell(text)
+        return self.swap_move if text in SWAP_WORDS else self.grid.cell(text)
 
 
 class BridgeState(State):

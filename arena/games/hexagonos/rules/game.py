@@ -64,14 +64,17 @@ class Hexagonos(Game):
     def _check_options(self) -> None:
         solo = self.players == 1
         if self.timer and not solo:
-            raise InputError("option 'timer' must be none with more than one player")
+            raise InputError("option 'timer' must be none with more than one player", "timer")
         if solo and self.hand_size > SOLO_TILES:
-            raise InputError(f"option 'hand' must be from 1 to {SOLO_TILES} with one player")
+            raise InputError(
+                f"option 'hand' must be from 1 to {SOLO_TILES} with one player", "hand"
+            )
         needed = 1 + (SOLO_TILES if solo else self.players * self.hand_size)
         if len(self.tiles.kinds) < needed:
             raise InputError(
                 f"option '{'tiles' if TILES.of(self.options) else 'hand'}': this deal needs at "
-                f"least {needed} tiles, and {len(self.tiles.kinds)} are in play"
+                f"least {needed} tiles, and {len(self.tiles.kinds)} are in play",
+                "tiles" if TILES.of(self.options) else "hand",
             )
 
     def start(self, key: str) -> "HexagonosState":

@@ -49,13 +49,16 @@ def standard_tiles() -> list[str]:
 
 def check_tiles(tiles: list[str]) -> None:
     if len(tiles) > MAX_TILES:
-        raise InputError(f"option 'tiles' must list at most {MAX_TILES} tiles, not {len(tiles)}")
+        raise InputError(
+            f"option 'tiles' must list at most {MAX_TILES} tiles, not {len(tiles)}", "tiles"
+        )
     for tile in tiles:
         if not _TILE.fullmatch(tile):
             raise InputError(
                 f"option 'tiles': {tile!r:.40} is not a tile. A tile is six pairs of a colour "
                 f"({', '.join(COLOURS)} or {WILD}) and its dots (0 to 9), and may end in one of "
-                f"{', '.join(SUFFIXES[1:])}, as in r1o2y3g4b5p6/steal"
+                f"{', '.join(SUFFIXES[1:])}, as in r1o2y3g4b5p6/steal",
+                "tiles",
             )
 
 

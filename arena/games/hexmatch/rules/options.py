@@ -41,7 +41,8 @@ def check_combination(players: int, options: Options) -> None:
     if SCENARIO.of(options):
         if players > 1:
             raise InputError(
-                f"option 'scenario' must be none with {players} players: a puzzle is for 1 player"
+                f"option 'scenario' must be none with {players} players: a puzzle is for 1 player",
+                "scenario",
             )
         fixed: list[Option] = [DIAMONDS, TURNS, TARGET, GREY_TILES, SYNERGY, TRIPLE_CROSS]
         _require_defaults(fixed, options, "in a scenario")
@@ -57,4 +58,6 @@ def _require_defaults(unused: list[Option], options: Options, when: str) -> None
     for option in unused:
         if options[option.name] != option.default:
             default = str(option.default).lower()
-            raise InputError(f"option '{option.name}' must be left at {default} {when}")
+            raise InputError(
+                f"option '{option.name}' must be left at {default} {when}", option.name
+            )

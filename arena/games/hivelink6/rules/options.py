@@ -52,7 +52,8 @@ def read_sides(players: int, options: Options) -> list[int]:
     if players < 2 * teams:
         raise InputError(
             "option 'teams' must be 2 with 4 or 5 players, 2 or 3 with 6 players, or none, "
-            f"not {teams} with {players} players"
+            f"not {teams} with {players} players",
+            "teams",
         )
     return [seat % (teams or players) for seat in range(players)]
 

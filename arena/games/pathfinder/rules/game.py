@@ -44,12 +44,14 @@ class Pathfinder(GridGame):
         if len(roomy) < 2:
             return InputError(
                 "option 'board' must, less its holes, have two cells with two or more neighbours "
-                "each, for the start and the end"
+                "each, for the start and the end",
+                "board",
             )
         widest = max([grid.distance(one, other) for one in roomy for other in roomy])
         return InputError(
             f"option 'distance' must be from 1 to {widest} on this board, not {distance}: "
-            "no valid start and end are farther apart"
+            "no valid start and end are farther apart",
+            "distance",
         )
 
     def start(self, key: str) -> "PathfinderState":

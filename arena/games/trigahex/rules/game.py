@@ -69,7 +69,8 @@ def _side_count(players: int, options: Options) -> int:
         alone = " or none" if players <= 3 else ""
         raise InputError(
             f"option 'teams' must be {allowed}{alone} for {players} players, "
-            f"not {TEAMS.of(options) or 'none'}"
+            f"not {TEAMS.of(options) or 'none'}",
+            "teams",
         )
     return count
 
@@ -82,12 +83,14 @@ def _deck(options: Options, dealt: int) -> list[int]:
         if name not in CARD_NUMBERS:
             raise InputError(
                 f"option 'cards': {name!r:.20} is not a card; write three of r, g and b, "
-                "and then w if the centre is white"
+                "and then w if the centre is white",
+                "cards",
             )
     if not dealt <= len(names) <= MAX_DECK:
         raise InputError(
             f"option 'cards' must list from {dealt} (a side's first hands) to {MAX_DECK} cards, "
-            f"not {len(names)}"
+            f"not {len(names)}",
+            "cards",
         )
     return [IN_HAND[CARD_NUMBERS[name]] for name in names]
 

@@ -1,0 +1,44 @@
+"""Hex as arrays. Seat 1 sees the board mirrored, so that each seat joins top and bottom."""
+
+from typing import Final
+
+from librt.vecs import vec
+from mypy_extensions import i64, u8
+
+from arena.games.bridge.rules import EMPTY, Bridge, BridgeState
+from arena.rules.encoding import Encoding
+
+PLANES: Final = 3  # own stones, the opponent's, and empty cells
+
+
+class BridgeEncoding(Encoding[BridgeState]):
+    def __init__(self, game: Bridge) -> None:
+        size = game.size
+        super().__init__([size, size, PLANES], game.cells + (1 if game.swap else 0))
+        self.cells: i64 = game.cells
+        # Each seat's number for each cell, and for the swap. Mirroring twice changes nothing.
+        same = [cell for cell in range(game.cells + 1)]  # noqa: C416
+        mirrored = [cell % size * size + cell // size for cell in range(game.cells)]
+        self.numbers: list[vec[i64]] = [vec[i64](same), vec[i64]([*mirrored, game.cells])]
+
+    def observe(
+        self, state: BridgeState, seat: i64, chosen: list[int], out: vec[float], at: i64
+    ) -> None:
+        owners, numbers = state.owners, self.numbers[seat]
+        for cell in range(self.cells):
+            owner = owners[cell]
+            plane: i64 = 2 if owner == EMPTY else owner ^ seat
+            out[at + PLANES * numbers[cell] + plane] = 1.0
+
+    def actions_of(self, state: BridgeState, move: int) -> list[int]:
+        return [self.numbers[state.to_move][move]]
+
+    def mark_legal(self, state: BridgeState, chosen: list[int], out: vec[u8], at: i64) -> None:
+        empty, numbers = state.empty, self.numbers[state.to_move]
+        for place in range(empty.count):
+            out[at + numbers[empty.items[place]]] = 1
+        if state.may_swap():
+            out[at + self.cells] = 1
+
+    def move_of(self, state: BridgeState, chosen: list[int]) -> int:
+        return self.numbers[state.to_move][chosen[0]]
