@@ -1,4 +1,8 @@
-"""The built-in ladder: `random`, `greedy` and `mcts`."""
+"""The built-in bots.
+
+`random`, `greedy` and `mcts` are yardsticks: under one seed and node limit they play the same moves
+in every release, so ratings against them stay comparable.
+"""
 
 from __future__ import annotations
 
@@ -6,11 +10,13 @@ import gc
 
 from arena.bots.kit import Bot
 from arena.bots.options import Spin
+from arena.errors import InputError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from arena.bots.turn import Seat, Turn
 
+YARDSTICK_VERSION = "hex-arena 1.0.0"  # their identity in a store, which never changes
 _DEFAULT_NODES = 1000  # for a `go` without any limit
 
 
@@ -19,6 +25,8 @@ class RandomBot(Bot):
     wants = ("legal",)
 
     def choose(self, turn: Turn) -> str:
+        if not turn.legal:
+            raise InputError("'go' needs a 'legal' line before it")
         return turn.legal[turn.rng.below(len(turn.legal))]
 
 
@@ -29,6 +37,7 @@ class _Thinker(Bot):
         from arena.bots import search
 
         self.search = search
+        _ = seat.game  # without the rules it fails now, in the start-up check, and not in a game
         # A search makes no cycles, and a collection in the middle of one could lose on time.
         gc.collect(1)
         gc.disable()
@@ -47,7 +56,7 @@ class MctsBot(_Thinker):
     nodes: Spin | int = Spin(0, 0, 2**31 - 1)  # a cap on simulations per move; 0 is none
 
     def choose(self, turn: Turn) -> str:
-        search = self.search.Search(turn.game, turn.view, turn.rng)
+        search = self.search.Search(turn.game, turn.view, turn.rng, first=turn.state())
         if len(search.root.moves) > 1:
             limits = [
                 limit for limit in (turn.nodes, self.nodes) if isinstance(limit, int) and limit

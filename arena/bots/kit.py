@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from arena.bots.channel import Channel
 from arena.bots.options import BotOption
+from arena.errors import InputError
 from arena.protocol.requests import parse_setoption
 
 TYPE_CHECKING = False
@@ -36,6 +37,8 @@ class Bot:
             _Session(self).serve()
         except (KeyboardInterrupt, BrokenPipeError):
             raise SystemExit(1) from None
+        except InputError as error:
+            raise SystemExit(f"error: {error}") from None
 
 
 class _Session:
@@ -66,6 +69,8 @@ class _Session:
                 self.seat = turn.Seat(rest)
             elif self.seat is not None:
                 self.play(self.seat, word, rest)
+            elif word == "go":
+                raise InputError("'go' needs a 'newgame' line before it")
 
     def introduce(self) -> None:
         bot = self.bot
@@ -76,21 +81,28 @@ class _Session:
         self.channel.write("\n".join([*lines, f"wants {' '.join(bot.wants)}", "haiok"]))
 
     def set_option(self, typed: str, text: str) -> None:
-        for name, option in self.options.items():
-            if name.lower() == typed.lower():
-                setattr(self.bot, name, option.read(text))
+        alike = [name for name in self.options if name.lower() == typed.lower()]
+        for name in [typed] if typed in alike else alike:
+            try:
+                setattr(self.bot, name, self.options[name].read(text))
+            except ValueError:
+                raise InputError(f"option '{name}' cannot be {text!r}") from None
 
     def play(self, seat: Seat, word: str, rest: str) -> None:
         if word == "go":
+            if not seat.set_up:  # lines typed by hand may lack `rules`
+                self.set_up(seat)
             move = self.bot.choose(self.turn_class(seat, rest, self.channel))
             self.channel.write(f"bestmove {move}")
         elif word == "gameover":
-            import json
-
-            self.bot.game_over(json.loads(rest))
+            self.bot.game_over(seat.read_json(word, rest))
         else:
             seat.take(word, rest)
             if word == "rules":
-                if "view" in self.bot.wants:
-                    seat.preload()
-                self.bot.new_game(seat)
+                self.set_up(seat)
+
+    def set_up(self, seat: Seat) -> None:
+        seat.set_up = True
+        if "view" in self.bot.wants:
+            seat.preload()
+        self.bot.new_game(seat)

@@ -24,8 +24,21 @@ class Spin(BotOption):
     def declaration(self) -> str:
         return f"spin default {self.default} min {self.low} max {self.high}"
 
-    def read(self, text: str) -> int:
-        return int(text)
+    def read(self, text: str) -> float:
+        return int(text) if text.lstrip("-+").isdigit() else float(text)
+
+
+class Float(BotOption):
+    """A number that may have a fraction."""
+
+    def __init__(self, default: float, low: float, high: float) -> None:
+        self.default, self.low, self.high = default, low, high
+
+    def declaration(self) -> str:
+        return f"float default {self.default} min {self.low} max {self.high}"
+
+    def read(self, text: str) -> float:
+        return float(text)
 
 
 class Check(BotOption):

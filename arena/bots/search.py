@@ -106,13 +106,18 @@ class Node:
 
 class Search:
     def __init__(
-        self, game: Game, view: View, rng: Rng, strategy: Strategy[Any] | None = None
+        self,
+        game: Game,
+        view: View,
+        rng: Rng,
+        strategy: Strategy[Any] | None = None,
+        first: State | None = None,
     ) -> None:
         self.game = game
         self.strategy = strategy or strategy_of(game)
         self.view = view
         self.rng = rng
-        self.worlds: list[State] = [game.from_view(view, rng)]
+        self.worlds: list[State] = [first or game.from_view(view, rng)]
         self.root = Node(self.strategy, self.worlds[0], rng)
         self.shared_luck = Rng(0)
         self.luck_base: i64 = rng.word()

@@ -10,9 +10,9 @@ from typing import Any
 from arena.bots.channel import Channel
 from arena.errors import InputError
 from arena.games.registry import find_spec
-from arena.protocol.requests import parse_numbers
+from arena.protocol.requests import pairs, parse_numbers
 from arena.rules.chance import Rng
-from arena.rules.game import Game, State, View
+from arena.rules.game import Game, SearchHints, State, View
 
 _RESERVE_S = 0.004  # for the reply's way back
 _MIN_MOVES_AHEAD = 12
@@ -28,7 +28,9 @@ class Seat:
         self.number = numbers.get("seat", 0)
         self.random = random.Random(numbers.get("seed", 0))
         self.rng = Rng(numbers.get("seed", 0))
+        self.options = pairs(words)  # of the `newgame` line; `rules` has them all, and wins
         self.rules: dict[str, Any] = {}
+        self.set_up = False
         self.played: list[tuple[int, str]] = []
         self.view_text = "{}"
         self.legal: list[str] = []
@@ -36,14 +38,22 @@ class Seat:
 
     def take(self, word: str, rest: str) -> None:
         if word == "rules":
-            self.rules = json.loads(rest)
+            self.rules = self.read_json(word, rest)
         elif word == "played":
             seat, _, move = rest.partition(" ")
+            if not seat.isdecimal():
+                raise InputError(f"'played' takes a seat's number and a move, not {rest!r:.60}")
             self.played.append((int(seat), move))
         elif word == "view":
             self.view_text = rest
         elif word == "legal":
             self.legal = rest.split()
+
+    def read_json(self, word: str, text: str) -> dict[str, Any]:
+        with contextlib.suppress(ValueError):
+            if isinstance(value := json.loads(text), dict):
+                return value
+        raise InputError(f"'{word}' takes a JSON object, not {text!r:.60}")
 
     def preload(self) -> None:
         """Load the rules while no clock runs. A bot may well do without a game that it lacks."""
@@ -53,8 +63,9 @@ class Seat:
     @cached_property
     def game(self) -> Game:
         spec = find_spec(self.game_id)
-        names = [option.name for option in spec.options if option.name in self.rules]
-        return spec.load(self.players, {name: self.rules[name] for name in names})
+        given = {**self.options, **self.rules}
+        names = [option.name for option in spec.options if option.name in given]
+        return spec.load(self.players, {name: given[name] for name in names})
 
 
 class Turn:
@@ -73,6 +84,7 @@ class Turn:
         self.random = seat.random  # seeded by the arena, so that a run can be repeated
         self.rng = seat.rng  # the same, for the rules core
         self.nodes = self._limits.get("nodes")
+        self.depth = self._limits.get("depth")
         self.increment = self._limits.get("inc", 0) / 1000
         seat.turns += 1
 
@@ -93,8 +105,7 @@ class Turn:
 
     @cached_property
     def view(self) -> View:
-        view: View = json.loads(self._seat.view_text)
-        return view
+        return self._seat.read_json("view", self._seat.view_text)
 
     @property
     def game(self) -> Game:
@@ -102,14 +113,21 @@ class Turn:
 
     def state(self) -> State:
         """A position to play on. What this seat cannot know is drawn anew on each call."""
-        return self.game.from_view(self.view, self.rng)
+        try:
+            return self.game.from_view(self.view, self.rng)
+        except KeyError as error:
+            raise InputError(f"'go' needs a 'view' line before it, with the key {error}") from None
 
     def budget(self) -> float | None:
         """A sensible time to think from now on."""
         left, timer = self.time_left, self.timer
         if left is None:
             return None
-        ahead = max(_MIN_MOVES_AHEAD, self.game.hints.moves_per_seat - self._seat.turns)
+        try:
+            hints = self.game.hints
+        except InputError:  # a game that this bot's copy of the arena lacks
+            hints = SearchHints()
+        ahead = max(_MIN_MOVES_AHEAD, hints.moves_per_seat - self._seat.turns)
         share = 0.95 * left
         if "time" in self._limits:
             share = min(left / 2, left / ahead + 0.8 * self.increment)
@@ -122,6 +140,6 @@ class Turn:
         return self._channel.stop_requested()
 
     def info(self, **fields: object) -> None:
-        """Report on the search, as in `info(depth=3, score=0.6)`. The last report is stored."""
+        """Report on the search, as in `info(depth=3, score=0.6)`. It is stored with the move."""
         words = " ".join(f"{key} {value}" for key, value in fields.items()).split()
         self._channel.write(" ".join(["info", *words]))

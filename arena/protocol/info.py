@@ -36,3 +36,33 @@ def parse_info(text: str) -> dict[str, InfoValue]:
         if number is not None:
             fields[key] = number if key == "score" else int(number)
     return fields
+
+
+def about_move(lines: list[str], move: str) -> str:
+    """Of what followed each `info` of one turn, the last and fullest report on the move played.
+
+    >>> about_move(["multipv 1 score 5 pv a1", "multipv 2 score -9 pv b2", "string done"], "a1")
+    'multipv 1 score 5 pv a1'
+    """
+    best, best_worth = "", -1
+    for line in reversed(lines):
+        said = line.lower().partition(" string ")[0].split()
+        after = dict(zip(said, said[1:]))
+        words = line.split()
+        if said[:1] == ["string"] or not said:
+            worth = 1
+        elif "pv" in after and after["pv"] != move.lower():
+            # Its score is another move's. The depth and the counts still describe the search.
+            worth, words = (
+                2,
+                words[: min(said.index(key) for key in ("score", "pv") if key in said)],
+            )
+        elif "pv" not in after and after.get("multipv", "1") != "1":
+            worth, words = 0, []
+        else:
+            worth = 4 if "score" in after else 2 if "currmove" in after else 3
+        if worth > best_worth:
+            best, best_worth = " ".join(words), worth
+        if worth == 4:
+            break
+    return best

@@ -6,7 +6,7 @@ from typing import Final
 
 from librt.strings import BytesWriter
 
-from arena.protocol.spelling import Spelling
+from arena.protocol.move_texts import MoveTexts
 from arena.rules.game import Game, State
 from arena.rules.outcome import Outcome
 
@@ -30,7 +30,7 @@ class Introduction:
         words = [(name, option_word(value)) for name, value in game.options.items()]
         pairs = "".join([f" {name} {word}" for name, word in words if word])
         self.end = f"{pairs}\nrules {compact(game.rules())}\n"
-        self.spelling = Spelling(game)  # shared by the narrators of all those deals
+        self.texts = MoveTexts(game)  # shared by the narrators of all those deals
 
     def lines(self, seat: int, seed: int) -> str:
         return f"{self.start}{seat} seed {seed}{self.end}"
@@ -40,7 +40,7 @@ class Narrator:
     """Tells one seat what it wants to know, and may know."""
 
     def __init__(self, intro: Introduction, seat: int, wants: Collection[str]) -> None:
-        self.spelling = intro.spelling
+        self.texts = intro.texts
         self.seat = seat
         self.wants_moves = "moves" in wants
         self.wants_view = "view" in wants
@@ -64,7 +64,7 @@ class Narrator:
             out.write(f"view {compact(state.view(self.seat))}\n".encode())
         if self.wants_legal:
             out.write(b"legal")
-            self.spelling.write(out, legal)
+            self.texts.write(out, legal)
             out.write(b"\n")
 
     def ending(self, outcome: Outcome) -> str:

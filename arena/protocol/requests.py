@@ -16,5 +16,5 @@ def parse_numbers(words: list[str]) -> dict[str, int]:
 
 def parse_setoption(text: str) -> tuple[str, str]:
     """The name and the value in what follows `setoption`."""
-    name, _, value = f"{text} ".partition(" value ")
-    return name.removeprefix("name ").strip(), value.strip()
+    name, _, value = f"{text.strip().removeprefix('name ')} ".partition(" value ")
+    return name.strip(), value.strip()

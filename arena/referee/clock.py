@@ -16,6 +16,7 @@ class Clock:
         else:
             fixed = f" movetime {round(control.move * 1000)}" if control.move else ""
             fixed += f" nodes {control.nodes}" if control.nodes else ""
+            fixed += f" depth {control.depth}" if control.depth else ""
         self._fixed = fixed.encode()
 
     def write_go(self, out: BytesWriter, timer: float) -> None:
@@ -29,6 +30,11 @@ class Clock:
             out.write(f" timer {int(timer * 1000)}".encode())
         out.write(b"\n")
 
+    def deduct(self, seconds: float) -> None:
+        if self.runs_down:
+            self.left = max(0.0, self.left - seconds)
+
     def charge(self, seconds: float) -> None:
+        """For a move that was made."""
         if self.runs_down:
             self.left = max(0.0, self.left - seconds) + self.increment

@@ -10,19 +10,23 @@ from arena.errors import InputError
 from arena.games.registry import canonical_id, find_spec, game_ids
 from arena.protocol.narrator import Introduction
 from arena.referee.adjudication import adjudicate
-from arena.referee.bench import Bench
 from arena.referee.clock import Clock
-from arena.referee.faults import EngineError, SuspendedError
-from arena.referee.hai import HaiPlayer
+from arena.referee.faults import EngineError, VoidError
+from arena.referee.hai import HaiEngine
 from arena.referee.jobs import EngineSpec, Setup, Timeouts
 from arena.referee.time_control import TimeControl
+from arena.referee.warm import WarmEngines
 from arena.rules.chance import Rng
-from arena.rules.game import State
+from arena.rules.game import Game, State
 
 _BRISK = TimeControl(move=0.05)
 _GRACE_S = 0.25
 _SECONDS_PER_GAME = 0.75  # a slow bot is not taken to the end of a long game
 _QUIT_S = 2.0
+_HOW_TO_PLAY = (
+    "Answer each 'go' in time with one 'bestmove' and a word of the last 'legal' line, and stay "
+    "for the next game. Name the games you play in a 'games' line."
+)
 
 
 class Finding(NamedTuple):
@@ -31,17 +35,18 @@ class Finding(NamedTuple):
     remedy: str
 
 
-class Examination:
-    def __init__(self, spec: EngineSpec, patience: float) -> None:
+class ConductCheck:
+    def __init__(self, spec: EngineSpec, patience: float, setup: Setup | None = None) -> None:
         self.spec = spec
         self.patience = patience
         timeouts = Timeouts(patience, patience, patience)
-        self.bench = Bench(Setup({spec.name: spec}, {}, timeouts=timeouts))
+        self.engines = WarmEngines(setup or Setup({spec.name: spec}, {}, timeouts=timeouts))
         self.claimed: list[str] = []
         self.rng = Rng(1)
+        self.grace = _GRACE_S
 
     def findings(self, games: list[str]) -> Iterator[Finding]:
-        with contextlib.closing(self.bench):
+        with contextlib.closing(self.engines):
             handshake = self._run(
                 "handshake",
                 self._handshake,
@@ -58,12 +63,7 @@ class Examination:
                 "and answer 'isready' with 'readyok'.",
             )
             for game in games:
-                yield self._run(
-                    f"game {game}",
-                    partial(self._play, game, _BRISK),
-                    "Answer each 'go' in time with one 'bestmove' and a word of the last 'legal' "
-                    "line, and stay for the next game. Name the games you play in a 'games' line.",
-                )
+                yield self._run(f"game {game}", partial(self._play, game, _BRISK), _HOW_TO_PLAY)
             clocks = {"time": TimeControl(2, 0.02), "movetime": TimeControl(move=0.2)}
             for name, control in {**clocks, "nodes": TimeControl(nodes=100)}.items():
                 yield self._run(
@@ -85,71 +85,87 @@ class Examination:
             )
             yield self._run("quit", self._quit, "Exit on the line 'quit'.")
 
-    def _run(self, name: str, check: Callable[[HaiPlayer], None], remedy: str) -> Finding:
+    def in_games(self, games: dict[str, Game]) -> Iterator[Finding]:
+        """Only whether it plays these games, by label, under the setup's own clocks."""
+        setup = self.engines.setup
+        self.grace = setup.margin
+        with contextlib.closing(self.engines):
+            for label, game in games.items() if self.spec.protocol == "hai" else ():
+                control = self.spec.time or setup.events[label].time
+                yield self._run(f"game {label}", partial(self._play, game, control), _HOW_TO_PLAY)
+
+    def _run(self, name: str, check: Callable[[HaiEngine], None], remedy: str) -> Finding:
         player = None
         try:
-            player = self.bench.launch(self.spec)
-            assert isinstance(player, HaiPlayer)
+            player = self.engines.launch(self.spec)
+            assert isinstance(player, HaiEngine)
             player.greet()
+            player.configure(self.spec.options)
             check(player)
-        except SuspendedError:
+        except VoidError:
             return self._run(name, check, remedy)
         except EngineError as error:
             if player is None:
                 return Finding(name, error, "Give a command that starts the bot.")
-            self.bench.expel(player, error)
+            player.leave(error)
             return Finding(name, error, remedy)
         finally:
-            self.bench.abandon_game()
+            self.engines.abandon_game()
         return Finding(name, None, remedy)
 
-    def _handshake(self, player: HaiPlayer) -> None:
+    def _handshake(self, player: HaiEngine) -> None:
         known = game_ids()
         self.claimed = [game for game in map(canonical_id, player.handshake.games) if game in known]
         if player.handshake.games and not self.claimed:
             raise EngineError("crash", f"its 'games' line names none of: {' '.join(known)}")
 
-    def _options(self, player: HaiPlayer) -> None:
-        options = [option for option in player.handshake.options.values() if option.default]
+    def _options(self, player: HaiEngine) -> None:
+        options = [
+            option
+            for option in player.handshake.options.values()
+            if option.default and option.kind != "button"
+        ]
         try:
             player.synchronise("".join(option.setting(option.default) for option in options))
         except InputError as error:
             raise EngineError("crash", f"the default of its {error}") from None
 
-    def _begin(self, player: HaiPlayer, game_id: str, seat: int, clock: Clock) -> State:
-        if not player.plays(game_id):
-            raise EngineError("crash", f"its 'games' line does not name {game_id}")
-        spec = find_spec(game_id)
-        game = spec.load(2 if 2 in spec.players else spec.players[0], {})
+    def _begin(self, player: HaiEngine, game: str | Game, seat: int, clock: Clock) -> State:
+        if isinstance(game, str):
+            spec = find_spec(game)
+            game = spec.load(2 if 2 in spec.players else spec.players[0], {})
+        if not player.plays(game.id):
+            raise EngineError("crash", f"its 'games' line does not name {game.id}")
         player.begin(game, Introduction(game), seat % game.players, 1, clock)
         return game.start(f"check {seat}")
 
-    def _answer(self, player: HaiPlayer, limit: float) -> str:
+    def _answer(self, player: HaiEngine, limit: float) -> str:
         text = player.answer(limit)
         if text is None:
             raise player.process.silence("time", "'bestmove'", limit)
         return text
 
-    def _no_second_answer(self, player: HaiPlayer, seconds: float) -> None:
-        self.bench.board.start_watch()
-        if player.answer(seconds) is not None:
+    def _no_second_answer(self, player: HaiEngine, seconds: float) -> None:
+        self.engines.poller.start_watch()
+        player.last_answer = ""
+        if player.read_answer(seconds) is not None:
             raise EngineError("illegal", "it sent a second 'bestmove' for one 'go'")
 
-    def _move(self, player: HaiPlayer, state: State, clock: Clock) -> int | None:
+    def _move(self, player: HaiEngine, state: State, clock: Clock) -> int | None:
         """The bot's move, or None if it resigns."""
         legal = state.legal()
         player.prompt(state, legal, clock, state.game.timer if state.timer_runs() else -1)
-        text = self._answer(player, clock.left + _GRACE_S if clock.timed else self.patience)
-        clock.charge(self.bench.board.elapsed())
+        text = self._answer(player, clock.left + self.grace if clock.timed else self.patience)
+        clock.charge(self.engines.poller.elapsed())
         try:
             return None if text.lower() == "resign" else state.parse(text, legal)
         except InputError as error:
             raise EngineError("illegal", str(error)) from None
 
-    def _play(self, game_id: str, control: TimeControl, player: HaiPlayer) -> None:
+    def _play(self, game: str | Game, control: TimeControl, player: HaiEngine) -> None:
         for turn in range(2):
             clock = Clock(control)
-            state = self._begin(player, game_id, turn, clock)
+            state = self._begin(player, game, turn, clock)
             seat, answers = player.narrator.seat, 0
             deadline = time.monotonic() + _SECONDS_PER_GAME
             while state.outcome is None and (time.monotonic() < deadline or answers < 2):
@@ -163,7 +179,7 @@ class Examination:
                 state.apply(move)
             player.finish(adjudicate(state, {} if state.outcome else {seat: 0}))
 
-    def _stop(self, game_id: str, player: HaiPlayer) -> None:
+    def _stop(self, game_id: str, player: HaiEngine) -> None:
         clock = Clock(TimeControl(move=1.0))
         state = self._begin(player, game_id, 0, clock)
         player.prompt(state, state.legal(), clock, 0.05)
@@ -171,12 +187,12 @@ class Examination:
         self._answer(player, self.patience)
         self._no_second_answer(player, 0.2)
 
-    def _unknown(self, game_id: str, player: HaiPlayer) -> None:
+    def _unknown(self, game_id: str, player: HaiEngine) -> None:
         player.synchronise(f"future 1 2 3\n\ngolden é\nlegalese {'x ' * 20_000}\n")
         clock = Clock(_BRISK)
         self._move(player, self._begin(player, game_id, 0, clock), clock)
 
-    def _quit(self, player: HaiPlayer) -> None:
+    def _quit(self, player: HaiEngine) -> None:
         player.process.ask(b"quit\n")
         if not player.process.await_exit(_QUIT_S):
             raise EngineError("stall", f"it was still running {_QUIT_S:g} s after 'quit'")

@@ -5,13 +5,19 @@ class EngineError(Exception):
     """An engine's failure, which costs it the game. `kind` is one of `jobs.FORFEITS`."""
 
     def __init__(
-        self, kind: str, detail: str, limit_s: float | None = None, taken_s: float | None = None
+        self,
+        kind: str,
+        detail: str,
+        limit_s: float | None = None,
+        taken_s: float | None = None,
+        cpu_s: float = 0.0,
     ) -> None:
         super().__init__(detail)
         self.kind = kind
         self.detail = detail
         self.limit_s = limit_s
         self.taken_s = taken_s
+        self.cpu_s = cpu_s
         self.traffic = ""
         self.stderr = ""
 
@@ -21,5 +27,5 @@ class EngineError(Exception):
         return f"{self.detail}\n    its stderr ends:{tail}" if tail else self.detail
 
 
-class SuspendedError(Exception):
-    """The referee did not run for a while, so the game's clocks mean nothing."""
+class VoidError(Exception):
+    """The machine held up the referee or an engine, so the game's clocks mean nothing."""

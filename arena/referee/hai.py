@@ -6,24 +6,29 @@ from librt.strings import BytesWriter
 
 from arena.errors import InputError
 from arena.games.registry import canonical_id
-from arena.protocol.handshake import PROTOCOL_VERSION, Handshake
+from arena.protocol.handshake import PROTOCOL_VERSION
+from arena.protocol.info import about_move
 from arena.protocol.narrator import Introduction, Narrator
 from arena.referee.clock import Clock
+from arena.referee.engine import Engine
 from arena.referee.faults import EngineError
 from arena.referee.jobs import EngineSpec, Timeouts
-from arena.referee.player import Player
 from arena.referee.process import Process
 from arena.rules.game import Game, State
 from arena.rules.outcome import Outcome
 
 MAX_INFO: Final = 500
+_MAX_INFO_LINES: Final = 1000
 
 
-class HaiPlayer(Player):
+class HaiEngine(Engine):
     def __init__(self, spec: EngineSpec, process: Process, timeouts: Timeouts) -> None:
         super().__init__(spec, process, timeouts)
-        self.handshake = Handshake()
         self.narrator: Narrator  # from `begin` on
+        self.options: dict[str, str] = {}  # as last set
+        self.infos: list[str] = []
+        self.last_answer = ""
+        self.repeated = False  # whether the last answer is the same as the one before
 
     def greet(self) -> None:
         process, limit = self.process, self.timeouts.start
@@ -33,14 +38,18 @@ class HaiPlayer(Player):
             if line is None:
                 raise process.silence("stall", "'haiok'", limit)
             if self.handshake.take(line):
-                break
-        self.identity = self.handshake.name
+                return
+            process.pass_over(line, "haiok")
+
+    def configure(self, options: dict[str, str]) -> None:
+        if options == self.options:
+            return
+        changed = {name: text for name, text in options.items() if self.options.get(name) != text}
         try:
-            settings = self.handshake.settings(self.spec.options)
+            self.process.send(self.handshake.settings(changed).encode())
         except InputError as error:
             raise EngineError("crash", str(error)) from None
-        if settings:
-            process.send(settings.encode())
+        self.options = options
 
     def plays(self, game_id: str) -> bool:
         games = self.handshake.games
@@ -48,7 +57,11 @@ class HaiPlayer(Player):
 
     def begin(self, game: Game, intro: Introduction, seat: int, seed: int, clock: Clock) -> None:
         self.narrator = Narrator(intro, seat, self.handshake.wants)
+        self.last_answer = ""
         self.synchronise(intro.lines(seat, seed))
+
+    def catch_up(self) -> None:
+        self.synchronise("")
 
     def synchronise(self, lines: str) -> None:
         """Send some lines, and wait until the engine has read them."""
@@ -60,33 +73,73 @@ class HaiPlayer(Player):
                 raise self.process.silence("stall", "'readyok'", limit)
             if line.lower() == "readyok":
                 return
+            self.process.pass_over(line, "readyok")
 
     def witness(self, state: State, move: int) -> None:
         self.narrator.witness(state, move)
 
     def prompt(self, state: State, legal: list[int], clock: Clock, timer: float) -> None:
-        self.info = ""
         out = BytesWriter()
         self.narrator.write_turn(out, state, legal)
         clock.write_go(out, timer)
-        self.process.ask(out.getvalue())
+        self.ask_for_move(out.getvalue(), clock)
 
-    def answer(self, limit: float) -> str | None:
+    def read_answer(self, limit: float) -> str | None:
+        process = self.process
         while True:
-            line = self.process.next_line(limit)
+            line = process.next_line(limit)
             if line is None:
                 return None
-            if line.startswith("bestmove ") and line[9:].isalnum():  # nearly always, and quick
-                return line[9:]
-            words = line.split(None, 2)
-            word = words[0].lower() if words else ""
-            if word == "bestmove":
-                return words[1] if len(words) > 1 else ""
-            if word == "info":
-                info = " ".join(line[4 : 5 + MAX_INFO].split())
-                # A remark must not push out the figures of the search.
-                if not self.info or self.info.startswith("string") or not info.startswith("string"):
-                    self.info = info
+            move = self.take_line(line)
+            if move is None:
+                continue
+            self.repeated = move == self.last_answer
+            if (self.repeated or process.was_paused) and process.question_unread():
+                process.ignored = (
+                    f"{line!r:.60} was ignored, since it came before the 'go' was read"
+                )
+                self.infos.clear()
+                continue
+            return self.accept(move)
+
+    def take_line(self, line: str) -> str | None:
+        """The move, if this is a `bestmove` line."""
+        if line.startswith("bestmove ") and line[9:].isalnum():  # nearly always, and quick
+            return line[9:]
+        words = line.split(None, 2)
+        word = words[0].lower() if words else ""
+        if word == "bestmove":
+            return words[1] if len(words) > 1 else ""
+        if word == "info":
+            if len(self.infos) >= _MAX_INFO_LINES:
+                del self.infos[: _MAX_INFO_LINES // 2]
+            self.infos.append(line[4 : 5 + MAX_INFO])
+        self.process.pass_over(line, "bestmove")
+        return None
+
+    def accept(self, move: str) -> str:
+        self.last_answer, self.info = move, ""
+        if self.infos:
+            self.info = about_move(self.infos, move)
+            self.infos.clear()
+        return move
+
+    def correction(self, refusal: EngineError, limit: float) -> str:
+        """A repeated answer may be a second `bestmove` for the last `go`, with ours to follow."""
+        if not self.repeated:
+            raise refusal
+        self.repeated = False
+        self.process.send(b"isready\n")
+        while True:
+            line = self.process.next_line(limit)
+            if line is None or line.lower() == "readyok":
+                refusal.detail += "; this 'bestmove' repeats its last, and each 'go' gets only one"
+                raise refusal
+            move = self.take_line(line)
+            if move is not None:
+                self.taken = self.process.poller.elapsed()
+                return self.accept(move)
 
     def finish(self, outcome: Outcome) -> None:
         self.process.send(self.narrator.ending(outcome).encode())
+        self.process.resume()

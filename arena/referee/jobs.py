@@ -3,10 +3,14 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from arena.protocol.handshake import Handshake
 from arena.referee.time_control import TimeControl
 
 FORFEITS = ("time", "illegal", "crash", "stall", "memory", "resign")
 SOURCES = {"e": "engine", "o": "opening", "s": "standin", "t": "timer"}
+
+# Option values for one game: an engine's name, an option's name and its value.
+GameOptions = tuple[tuple[str, str, str], ...]
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,10 @@ class EngineSpec:
     restart: bool = False
     memory: int | None = None  # bytes
     sandbox: bool = False
+    ponder: bool = False
+    files: tuple[str, ...] = ()  # patterns for more files that are part of the program
+    build: tuple[str, ...] = ()
+    copy: str = ""  # the hash of the stored copy that `folder` is, if it is one
 
 
 @dataclass(frozen=True)
@@ -46,7 +54,7 @@ class Timeouts:
 
 @dataclass(frozen=True)
 class Setup:
-    """All that stays the same through a run."""
+    """All that a referee needs besides its tasks. Only `engines` changes during a run."""
 
     engines: dict[str, EngineSpec]
     events: dict[str, Event]
@@ -71,18 +79,20 @@ class Job(NamedTuple):
     engines: tuple[str, ...]  # by seat
     opening: str = ""
     absent: frozenset[str] = frozenset()  # engines that forfeit unplayed
+    options: GameOptions = ()
 
 
-class Audition(NamedTuple):
-    """The start-up check of one engine."""
+class StartCheck(NamedTuple):
+    """The task of starting one engine and setting it up for each game."""
 
     engine: str
 
 
-class Verdict(NamedTuple):
-    audition: Audition
-    identity: str  # what the engine calls itself
+class StartResult(NamedTuple):
+    engine: str
+    handshake: Handshake
     problem: str | None
+    advice: str = ""  # what may go wrong, although it started
 
 
 class Forfeit(NamedTuple):
@@ -95,13 +105,14 @@ class Forfeit(NamedTuple):
     traffic: str
     stderr: str
     at_start: bool
+    cpu_s: float | None = None  # used since the last question; stores of format 1 lack it
 
 
 class Moves(NamedTuple):
     """A game's moves, packed as they are stored."""
 
     texts: str  # separated by blanks
-    seats: str  # a digit each
+    seats: str  # a character each, counting from "0"
     sources: str  # a key of SOURCES each
     think_ms: bytes  # a little-endian float32 each
     clock_ms: bytes  # the same: the mover's clock afterwards, or NaN
@@ -123,7 +134,7 @@ class Record(NamedTuple):
 class Void(NamedTuple):
     """A task that came to nothing, through no engine's fault. It is given out again."""
 
-    task: Job | Audition
+    task: Job | StartCheck
     cause: str
 
 
@@ -133,5 +144,5 @@ class Fatal(NamedTuple):
     cause: str
 
 
-Task = Job | Audition
-Reply = Record | Verdict | Void | Fatal
+Task = Job | StartCheck
+Reply = Record | StartResult | Void | Fatal

@@ -1,14 +1,16 @@
-"""From an engine's description to the command line, environment and files that it stands for."""
+"""From an engine's description to the command line and the files that it stands for."""
 
+import functools
+import glob
 import hashlib
 import os
 import shutil
 import sys
+import time
 from pathlib import Path
 
 from arena.referee.faults import EngineError
 from arena.referee.jobs import EngineSpec
-from arena.version import VERSION
 
 PYTHON = "{python}"  # in a command: the interpreter that runs the arena, on whichever host
 SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
@@ -19,17 +21,29 @@ def builtin_command(name: str) -> tuple[str, ...]:
     return (PYTHON, "-P", "-m", "arena.bots", name)
 
 
-def find_program(spec: EngineSpec) -> str:
-    word = spec.command[0]
+def expanded(word: str) -> str:
+    """A word of a command, as the program gets it."""
     if word == PYTHON:
         return sys.executable
-    local = os.path.normpath(os.path.join(spec.folder, os.path.expanduser(word)))
+    return os.path.expanduser(word) if os.sep in word else word
+
+
+def _on_path(spec: EngineSpec) -> str | None:
+    # As in a shell in the engine's folder, a relative entry of the PATH starts from there.
+    entries = spec.env.get("PATH", os.environ.get("PATH", os.defpath)).split(os.pathsep)
+    path = os.pathsep.join(os.path.join(spec.folder, entry) for entry in entries)
+    # A sandbox lacks the version managers that the user's own PATH may lead to.
+    found = shutil.which(spec.command[0], path=SYSTEM_PATH) if spec.sandbox else None
+    found = found or shutil.which(spec.command[0], path=path)
+    return found and os.path.abspath(found)
+
+
+def find_program(spec: EngineSpec) -> str:
+    word = expanded(spec.command[0])
+    local = os.path.normpath(os.path.join(spec.folder, word))
     if os.sep not in word:
-        # A sandbox lacks the version managers that the user's own PATH may lead to.
-        found = shutil.which(word, path=SYSTEM_PATH) if spec.sandbox else None
-        found = found or shutil.which(word, path=spec.env.get("PATH"))
-        if found:
-            return os.path.abspath(found)
+        if found := _on_path(spec):
+            return found
         if not os.path.exists(local):
             raise EngineError("crash", f"there is no program '{word}' on the PATH or at {local}")
     if not os.path.isfile(local):
@@ -41,47 +55,71 @@ def find_program(spec: EngineSpec) -> str:
     return local
 
 
+def doubt_about_program(spec: EngineSpec) -> str:
+    """A warning, if a bare name could mean two programs."""
+    word = spec.command[0]
+    local = os.path.join(spec.folder, word)
+    found = _on_path(spec) if os.sep not in word and os.path.isfile(local) else None
+    if found is None or os.path.samefile(found, local):
+        return ""
+    return f"'{word}' is {found}, from the PATH; write ./{word} for the one in {spec.folder}"
+
+
 def command_line(spec: EngineSpec) -> list[str]:
     if not os.path.isdir(spec.folder):
         raise EngineError("crash", f"there is no folder {spec.folder}")
-    arguments = [sys.executable if word == PYTHON else word for word in spec.command[1:]]
-    return [find_program(spec), *arguments]
+    return [find_program(spec), *map(expanded, spec.command[1:])]
 
 
-def program_files(spec: EngineSpec) -> dict[str, Path]:
-    """The program, and the files among its arguments, by the word that names each."""
+def locate(spec: EngineSpec, word: str) -> Path:
+    """The file that a word stands for: the program, or a path from the engine's folder."""
+    if word == spec.command[0]:
+        try:
+            return Path(find_program(spec))
+        except EngineError:
+            pass  # the start-up check reports it
+    return Path(spec.folder, expanded(word))
+
+
+def named_files(spec: EngineSpec) -> dict[str, Path]:
+    """The program and the files among its arguments, by the word that names each."""
     if spec.builtin:
         return {}
-    files = {}
-    for word in spec.command[1:]:
-        for name in (word, word.partition("=")[2]):
-            if name and os.path.isfile(os.path.join(spec.folder, name)):
-                files[name] = Path(spec.folder, name)
+    words = [name for word in spec.command[1:] for name in (word, word.partition("=")[2])]
+    paths = {word: locate(spec, word) for word in (*words, spec.command[0]) if word != PYTHON}
+    return {word: path for word, path in paths.items() if os.path.isfile(path)}
+
+
+def listed_files(spec: EngineSpec) -> dict[str, Path]:
+    """The files that `files` matches, with all that is in the folders that it matches."""
+    found = {}
+    for pattern in map(expanded, spec.files):
+        for inside in ("", "/**"):
+            for word in glob.glob(pattern + inside, root_dir=spec.folder, recursive=True):
+                if "__pycache__" not in word and Path(spec.folder, word).is_file():
+                    found[os.path.normpath(word)] = Path(spec.folder, word)
+    return found
+
+
+@functools.lru_cache(10_000)
+def _hash(path: Path, *stamp: int) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def file_hash(path: Path) -> str:
+    """Remembered for as long as the file stays untouched."""
     try:
-        if spec.command[0] != PYTHON:
-            files[spec.command[0]] = Path(find_program(spec))
-    except EngineError:
-        pass  # the start-up check reports it
-    return files
-
-
-def file_hashes(spec: EngineSpec) -> dict[str, str]:
-    """Of all but the logs, which the engine itself changes."""
-    if spec.builtin:
-        return {spec.builtin: f"hex-arena {VERSION}"}
-    hashes = {}
-    for word, path in program_files(spec).items():
-        if path.suffix == ".log":
-            continue
-        try:
-            with path.open("rb") as file:
-                hashes[word] = hashlib.file_digest(file, "sha256").hexdigest()
-        except OSError:
-            hashes[word] = "unreadable"
-    return hashes
+        status = path.stat()
+        # A file system's clock may be too coarse to tell two writes within a moment apart.
+        fresh = time.time_ns() if time.time() - status.st_ctime < 2 else 0
+        return _hash(path, status.st_ino, status.st_size, status.st_ctime_ns, fresh)
+    except OSError:
+        return "unreadable"
 
 
 def changed_files(spec: EngineSpec, earlier: dict[str, str]) -> list[str]:
-    """Those of `earlier` that differ now. A file that has appeared since is the engine's output."""
-    now = file_hashes(spec)
-    return [word for word, digest in earlier.items() if now.get(word) != digest]
+    """Those of the words in `earlier` whose file has another hash now."""
+    if spec.builtin or spec.copy:
+        return []
+    return [word for word, digest in earlier.items() if file_hash(locate(spec, word)) != digest]

@@ -13,6 +13,8 @@ def listed_opening(start: State, line: str) -> list[int]:
 
 def random_opening(start: State, length: int, key: str) -> list[int]:
     """Random moves that leave the game unfinished; fewer, if so many cannot be found."""
+    if not length:
+        return []
     rng = rng_from(key, "opening")
     moves: list[int] = []
     for _ in range(_ATTEMPTS):

@@ -1,44 +1,53 @@
 """An engine's process and its pipes.
 
 Invariants: no write blocks; all live engines' output is drained while any one is awaited; every
-buffer is bounded; and no process outlives the referee, however that dies.
+buffer is bounded; and while one engine is awaited, the others are paused.
+
+Pausing costs more than a quick move does. So the others are paused only once a wait has lasted a
+millisecond, and from then on before each question, until several answers in a row were quick.
 """
 
 import contextlib
-import errno
+import fcntl
 import os
 import select
 import signal
+import struct
 import subprocess
+import termios
 from collections import deque
 from os import read, sched_yield, write
 from time import monotonic
 from typing import Final
 
-from arena.referee.faults import EngineError, SuspendedError
+from arena.referee import family
+from arena.referee.faults import EngineError, VoidError
+from arena.referee.spawn import Guarded
 
 MAX_LINE: Final = 65_536
 STDERR_TAIL: Final = 4096
 MAX_GAME_LOG: Final = 4 * 2**20
+SLICE_S: Final = 0.025
 _CHUNK: Final = 65_536
-_SLICE_S: Final = 0.025
 _LATE_S: Final = 0.005  # waking later than this is the machine's doing, and costs no engine time
 _SUSPENDED_S: Final = 0.5
 _QUICK_S: Final = 50e-6  # for an answer this quick, sleeping and waking cost more than waiting
-_ENGINES_OWN: Final = (errno.ENOENT, errno.EACCES, errno.ENOEXEC, errno.ENOTDIR, errno.E2BIG)
-# The guard leads the engine's process group. Its pipe closes when the referee dies.
-_GUARD: Final = 'read pid; read never; kill -s KILL -- ${pid:+"-$pid" "$pid"} 0'
+_SLOW_S: Final = 0.00099  # `poll` rounds it up to a millisecond
+_QUICK_ANSWERS: Final = 4
 
 
-class Switchboard:
-    """Polls the pipes of all live engines, and keeps the time."""
+class Poller:
+    """Serves the pipes of all live engines, and keeps the stopwatch."""
 
     def __init__(self, logging: bool) -> None:
         self.poller = select.poll()
         self.poll = self.poller.poll
         self.owners: dict[int, Process] = {}
+        self.processes: list[Process] = []
         self.now: float = monotonic()
         self.started: float = self.now
+        self.slow = False  # whether this wait has lasted a millisecond
+        self.wary = 0  # for so many more questions, the others are paused beforehand
         self.logging = logging
         self.log: list[str] = []
         self.logged = 0
@@ -55,29 +64,46 @@ class Switchboard:
 
     def start_watch(self) -> None:
         self.now = self.started = monotonic()
+        self.slow = False
 
     def elapsed(self) -> float:
         return self.now - self.started
 
+    def pause_others(self, running: "Process") -> None:
+        for process in self.processes:
+            if process is not running and not process.may_run:
+                process.pause()
+
     def wait(self, awaited: "Process", limit: float) -> bool:
-        """Serve the pipes once. Returns False if `limit` seconds have passed on the watch."""
-        span = min(limit - self.elapsed(), _SLICE_S)
+        """Serve the pipes once. Returns False if `limit` seconds have passed on the stopwatch."""
+        if not self.slow and self.elapsed() >= _SLOW_S:
+            self.slow_down(awaited)
+        span = min(limit - self.elapsed(), SLICE_S if self.slow else _SLOW_S)
         if span < 1e-6:  # not 0: a credit for lateness can leave a rounding error
             return False
         events = self.spin() if awaited.quick else []
         if not events:
             events = self.poll(int(span * 1000) + 1)
-        before, self.now = self.now, monotonic()
-        late = self.now - before - span
-        if late > _SUSPENDED_S:
-            raise SuspendedError(f"the arena was suspended for {late:.1f} s")
-        if late > _LATE_S:
-            self.started += late
+        self.read_watch(span)
         for fd, _ in events:
             process = self.owners.get(fd)
             if process is not None:
                 process.serve(fd, process is awaited)
         return True
+
+    def read_watch(self, expected: float) -> None:
+        before, self.now = self.now, monotonic()
+        late = self.now - before - expected
+        if late > _SUSPENDED_S:
+            raise VoidError(f"the arena was suspended for {late:.1f} s")
+        if late > _LATE_S:
+            self.started += late
+
+    def slow_down(self, awaited: "Process") -> None:
+        self.slow, self.wary = True, _QUICK_ANSWERS
+        self.pause_others(awaited)
+        awaited.note_usage()
+        self.read_watch(0.0)
 
     def spin(self) -> list[tuple[int, int]]:
         """Look out for a quick answer without going to sleep."""
@@ -103,47 +129,21 @@ class Switchboard:
 
 
 class Process:
-    def __init__(
-        self, board: Switchboard, name: str, command: list[str], folder: str, env: dict[str, str]
-    ) -> None:
-        self.board = board
+    def __init__(self, poller: Poller, name: str, program: Guarded) -> None:
+        self.poller = poller
         self.name = name
-        pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
-        guard = ["/bin/sh", "-c", _GUARD]
-        self.guard = subprocess.Popen(
-            guard, bufsize=0, stdin=pipe, stdout=nowhere, stderr=nowhere, env={}, process_group=0
-        )
-        try:
-            self.child = subprocess.Popen(
-                command,
-                bufsize=0,
-                stdin=pipe,
-                stdout=pipe,
-                stderr=pipe,
-                cwd=folder,
-                env=env,
-                process_group=self.guard.pid,
-            )
-        except OSError as error:
-            self.guard.communicate()
-            if error.errno not in _ENGINES_OWN:
-                raise
-            hint = "; a script needs a #! line that names an installed interpreter, and no CRLF"
-            raise EngineError(
-                "crash", f"{command[0]} cannot start: {error.strerror}{hint}"
-            ) from None
-        child = self.child
-        assert self.guard.stdin and child.stdin and child.stdout and child.stderr
+        self.program = program
+        child = program.child
+        assert child.stdin and child.stdout and child.stderr
         self.pid: int = child.pid
-        with contextlib.suppress(BrokenPipeError):
-            self.guard.stdin.write(b"%d\n" % child.pid)
         self.stdin: int = child.stdin.fileno()
         self.stdout: int = child.stdout.fileno()
         self.stderr: int = child.stderr.fileno()
         for fd in (self.stdin, self.stdout, self.stderr):
             os.set_blocking(fd, False)
-        board.watch(self.stdout, self, select.POLLIN)
-        board.watch(self.stderr, self, select.POLLIN)
+        poller.watch(self.stdout, self, select.POLLIN)
+        poller.watch(self.stderr, self, select.POLLIN)
+        poller.processes.append(self)
         self.unsent = b""
         self.partial = b""
         self.lines: list[str] = []  # the next one last
@@ -151,18 +151,65 @@ class Process:
         self.stderr_tail = b""
         self.quick = False  # as its last answer was
         self.spoke = False  # since the last question
+        self.ignored = ""  # about a line since the last question that looked like an answer
         self.overlong = False  # the line that is coming in is being dropped
         self.ended = False
         self.stopped = False
-        self.memory_limit = 0
-        self.memory_used = 0  # set only once it is over the limit
+        self.paused = False
+        self.was_paused = False  # until the last question
+        self.may_run = False  # while others are awaited: it ponders, or has been told to quit
+        self.asked = 0  # the length of the last question
+        # What it had used a millisecond after the last question, and after the first slow
+        # question of those that its clock has run for.
+        self.usage_at_question: family.Usage | None = None
+        self.usage_at_clock_start: family.Usage | None = None
+        self.over_limit = ""  # set by the thread that killed it for that
+
+    def pause(self) -> None:
+        if not (self.paused or self.stopped):
+            self.paused = True
+            self.program.pause()
+
+    def resume(self) -> None:
+        if self.paused:
+            self.paused = False
+            self.program.resume()
+
+    def note_usage(self) -> None:
+        self.usage_at_question = family.usage(self.pid)
+        if self.usage_at_clock_start is None:
+            self.usage_at_clock_start = self.usage_at_question
+
+    def cpu_used(self) -> float:
+        """Since the last question, to within a millisecond."""
+        before = self.usage_at_question
+        return 0.0 if before is None else max(0.0, family.usage(self.pid).cpu - before.cpu)
 
     def ask(self, data: bytes) -> None:
-        """Start the watch and send. Whatever the engine said unasked is dropped."""
+        """Start the stopwatch and send. Whatever the engine said unasked is dropped."""
+        poller = self.poller
+        if poller.wary:
+            poller.wary -= 1
+            poller.pause_others(self)
         self.lines.clear()
+        self.partial = b""
         self.spoke = False
-        self.board.start_watch()
-        self.send(data)
+        self.ignored = ""
+        self.usage_at_question = None
+        self.was_paused = self.paused
+        self.asked = len(data)
+        if self.paused:
+            self.send(data)  # first, since its threads may take our core once they run
+            self.resume()
+            poller.start_watch()
+        else:
+            poller.start_watch()
+            self.send(data)
+
+    def question_unread(self) -> bool:
+        """Whether all of the last question is still in the pipe, so that nothing can answer it."""
+        waiting = fcntl.ioctl(self.stdin, termios.FIONREAD, b"\0\0\0\0")
+        return bool(struct.unpack("i", waiting)[0] >= self.asked)
 
     def send(self, data: bytes) -> None:
         self.unsent = self.unsent + data if self.unsent else data
@@ -171,8 +218,8 @@ class Process:
 
     def remember(self, mark: str, data: bytes) -> None:
         self.traffic.append((mark, data))
-        if self.board.logging:
-            self.board.note(self.name, mark, data)
+        if self.poller.logging:
+            self.poller.note(self.name, mark, data)
 
     def flush(self) -> None:
         data = self.unsent
@@ -184,10 +231,10 @@ class Process:
             written = len(data)  # the end of its output, or the clock, will tell
         if written < len(data):
             self.unsent = data[written:]
-            self.board.watch(self.stdin, self, select.POLLOUT)
+            self.poller.watch(self.stdin, self, select.POLLOUT)
         else:
             self.unsent = b""
-            self.board.forget(self.stdin)
+            self.poller.forget(self.stdin)
 
     def serve(self, fd: int, awaited: bool) -> None:
         if fd == self.stdin:
@@ -195,16 +242,16 @@ class Process:
             return
         data = read(fd, _CHUNK)
         if not data:
-            self.board.forget(fd)
+            self.poller.forget(fd)
             self.ended = self.ended or fd == self.stdout
         elif fd == self.stderr:
             self.stderr_tail = (self.stderr_tail + data)[-STDERR_TAIL:]
-            if self.board.logging:
-                self.board.note(self.name, "!", data)
+            if self.poller.logging:
+                self.poller.note(self.name, "!", data)
         else:
             self.remember("<", data)
             self.spoke = True
-            self.quick = self.board.elapsed() < _QUICK_S
+            self.quick = self.poller.elapsed() < _QUICK_S
             # An answer cannot come before its question.
             self.take_output(data, awaited and not self.unsent)
 
@@ -228,41 +275,50 @@ class Process:
         while not self.lines:
             if self.ended:
                 raise self.death()
-            if not self.board.wait(self, limit):
+            if not self.poller.wait(self, limit):
                 return None
         return self.lines.pop().strip().removeprefix("\ufeff")
 
+    def pass_over(self, line: str, word: str) -> None:
+        """Note a line that is not the awaited `word`, in case that is glued to other text."""
+        place = line.lower().find(word)
+        if place >= 0:
+            shown = line[max(0, place - 40) : place + 40]
+            self.ignored = f"the line {shown!r} was ignored: '{word}' must start a line as a word"
+
     def death(self) -> EngineError:
-        if self.memory_used:
-            used, limit = self.memory_used / 2**20, self.memory_limit / 2**20
-            return EngineError("memory", f"it used {used:.0f} MB, and may use {limit:.0f} MB")
-        taken = self.board.elapsed()
+        taken, cpu = self.poller.elapsed(), self.cpu_used()
+        if self.over_limit:
+            return EngineError("memory", self.over_limit, None, None, cpu)
         try:
-            code = self.child.wait(0.2)
+            code = self.program.child.wait(0.2)
         except subprocess.TimeoutExpired:
-            return EngineError("crash", "it closed its stdout", None, taken)
+            return EngineError("crash", "it closed its stdout", None, taken, cpu)
         if code >= 0:
-            return EngineError("crash", f"it exited with code {code}", None, taken)
+            return EngineError("crash", f"it exited with code {code}", None, taken, cpu)
         detail = f"it was ended by signal {-code} ({signal.strsignal(-code)})"
-        return EngineError("crash", detail, None, taken)
+        return EngineError("crash", detail, None, taken, cpu)
 
     def silence(self, kind: str, awaited: str, limit: float) -> EngineError:
         """The error for an answer that did not come, with its likely cause."""
-        if self.child.poll() is not None:  # a child of its own keeps its stdout open
+        cpu = self.cpu_used()
+        if self.program.child.poll() is not None:  # a child of its own keeps its stdout open
             return self.death()
-        detail = f"no {awaited} within {limit:.4g} s"
+        detail = f"no {awaited} within {limit:.4g} s, in which it used {cpu:.3f} s of CPU time"
         if self.unsent:
             detail += "; it does not read its stdin"
+        elif self.ignored:
+            detail += f"; {self.ignored}"
         elif self.overlong:
             detail += f"; it sent a line of over {MAX_LINE} bytes"
         elif self.partial:
             detail += "; its last line has no newline"
-        elif not self.spoke:
+        elif not self.spoke and cpu < limit / 2:
             detail += "; it sent nothing (if it did print, it must flush stdout after each line)"
-        return EngineError(kind, detail, limit, self.board.elapsed())
+        return EngineError(kind, detail, limit, self.poller.elapsed(), cpu)
 
     def attach_evidence(self, error: EngineError) -> None:
-        if self.stderr in self.board.owners:
+        if self.stderr in self.poller.owners:
             with contextlib.suppress(BlockingIOError):
                 self.serve(self.stderr, False)
         lines = [
@@ -272,40 +328,27 @@ class Process:
         ]
         error.traffic = "\n".join(lines[-20:])
         error.stderr = self.stderr_tail.decode("utf-8", "replace")
+        error.cpu_s = error.cpu_s or self.cpu_used()
 
     def close_stdin(self) -> None:
-        self.board.forget(self.stdin)
+        self.poller.forget(self.stdin)
         self.stdin = -1
-        if self.child.stdin:
-            self.child.stdin.close()
+        if self.program.child.stdin:
+            self.program.child.stdin.close()
 
     def await_exit(self, limit: float) -> bool:
-        """Whether its output ends within `limit` seconds on the watch."""
-        with contextlib.suppress(SuspendedError):
-            while not self.ended and self.board.wait(self, limit):
+        """Whether its output ends within `limit` seconds on the stopwatch."""
+        with contextlib.suppress(VoidError):
+            while not self.ended and self.poller.wait(self, limit):
                 pass
         return self.ended
-
-    def kill(self) -> None:
-        if self.stopped:
-            return
-        # A wrapper such as `timeout` moves to a group of its own, which bears its id.
-        groups = [self.guard.pid] + ([self.pid] if self.child.returncode is None else [])
-        for group in groups:
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.killpg(group, signal.SIGKILL)
 
     def stop(self) -> None:
         """End the process and all that it started, at once."""
         if self.stopped:
             return
-        self.kill()
         self.stopped = self.ended = True
         for fd in (self.stdin, self.stdout, self.stderr):
-            self.board.forget(fd)
-        for process in (self.child, self.guard):
-            process.kill()
-            process.wait()
-            for pipe in (process.stdin, process.stdout, process.stderr):
-                if pipe:
-                    pipe.close()
+            self.poller.forget(fd)
+        self.poller.processes.remove(self)
+        self.program.close()

@@ -1,127 +1,172 @@
-"""Turns a task into a reply: seats the engines, has the game played, and assigns any blame."""
+"""Turns a task into a reply: seats the players, has the game played, and assigns any blame."""
 
 import errno
 import time
+import traceback
+from collections.abc import Mapping, Sequence
 
 from arena.errors import ArenaError
 from arena.games.registry import find_spec
+from arena.protocol.handshake import Handshake
 from arena.protocol.narrator import Introduction
-from arena.referee.bench import Bench
 from arena.referee.clock import Clock
-from arena.referee.faults import EngineError, SuspendedError
-from arena.referee.jobs import Audition, Fatal, Job, Record, Reply, Setup, Task, Verdict, Void
+from arena.referee.engine import Engine
+from arena.referee.faults import EngineError, VoidError
+from arena.referee.jobs import Fatal, Job, Record, Reply, Setup, StartCheck, StartResult, Task, Void
+from arena.referee.loop import GameLoop, Observer
 from arena.referee.openings import listed_opening, random_opening
 from arena.referee.player import Player
-from arena.referee.table import Table
+from arena.referee.sandbox import likely_cause
+from arena.referee.warm import WarmEngines
 from arena.rules.chance import derive
+from arena.rules.game import Game
 
 _ASLEEP_S = 1.0
+
+
+def luck_of(game: Game, key: str, rotation: int, first_engine: str) -> str:
+    """The key of all chance in one game besides its deal: bots' seeds, stand-ins and timers."""
+    return f"{key} {rotation if game.side_count() > 1 else first_engine}"
+
+
+def bot_seed(luck: str, seat: int) -> int:
+    return int(derive(luck, "bot", seat)[:8], 16) >> 1
 
 
 class Referee:
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
-        self.bench = Bench(setup)
+        self.engines = WarmEngines(setup)
         self.games = {
             label: find_spec(event.game).load(event.players, event.options)
             for label, event in setup.events.items()
         }
         self.intros = {label: Introduction(game) for label, game in self.games.items()}
 
-    def handle(self, task: Task) -> Reply:
+    def update(self, setup: Setup) -> None:
+        """Take a setup with other engines."""
+        self.setup = self.engines.setup = setup
+
+    def handle(self, task: Task, observers: Sequence[Observer] = ()) -> Reply:
         try:
-            return self.play(task) if isinstance(task, Job) else self.audition(task)
-        except SuspendedError as error:
-            self.bench.abandon_game()
+            return self.play(task, {}, observers) if isinstance(task, Job) else self.check(task)
+        except VoidError as error:
+            self.engines.abandon_game()
             return Void(task, str(error))
         except ArenaError as error:
             return Fatal(str(error))
         except OSError as error:
-            self.bench.abandon_game()
+            self.engines.abandon_game()
             hint = "; raise 'ulimit -n'" if error.errno in (errno.EMFILE, errno.ENFILE) else ""
             return Fatal(f"the arena cannot run its engines: {error.strerror}{hint}")
 
-    def audition(self, task: Audition) -> Verdict:
+    def check(self, task: StartCheck) -> StartResult:
         spec = self.setup.engines[task.engine]
-        player = None
+        engine, advice = None, ""
         try:
-            player = self.bench.launch(spec)
-            player.greet()
+            engine = self.engines.launch(spec)
+            engine.greet()
+            engine.configure(spec.options)
             for label, game in self.games.items():
-                if not player.plays(game.id):
+                if not engine.plays(game.id):
                     raise EngineError("crash", f"it does not play {game.id}")
                 clock = Clock(spec.time or self.setup.events[label].time)
-                player.begin(game, self.intros[label], 0, 0, clock)
+                engine.begin(game, self.intros[label], 0, 0, clock)
+                advice = advice or engine.advice(clock)
+            self.engines.limits.check(engine.process, spec)
         except EngineError as error:
-            if player is not None:
-                self.bench.expel(player, error)
-            self.bench.abandon_game()
-            return Verdict(task, "", error.explain())
-        self.bench.release_all()
-        return Verdict(task, player.identity, None)
+            if engine is not None:
+                engine.leave(error)
+            self.engines.abandon_game()
+            error.detail += likely_cause(error.stderr) if spec.sandbox else ""
+            return StartResult(spec.name, Handshake(), error.explain())
+        self.engines.release_all()
+        return StartResult(spec.name, engine.handshake, None, advice)
 
-    def open_table(self, job: Job) -> Table:
-        """Seat the engines. A seat whose name is empty is left for the caller to play."""
-        event, engines = self.setup.events[job.label], self.setup.engines
-        state = self.games[job.label].start(job.key)
-        clocks = [
-            Clock((engines[name].time if name else None) or event.time) for name in job.engines
-        ]
-        seating = job.slot.rotation if state.game.side_count() > 1 else job.engines[0]
-        table = Table(self.bench, state, clocks, f"{job.key} {seating}")
-        for seat, name in enumerate(job.engines):
-            try:
-                if name:
-                    table.players[seat] = self.seat(job, seat, table)
-            except EngineError as error:
-                table.forfeit(seat, error, at_start=True)
-        return table
-
-    def play(self, job: Job) -> Record:
+    def play(
+        self, job: Job, people: Mapping[int, Player], observers: Sequence[Observer] = ()
+    ) -> Record:
+        """Play one game. `people` have the seats that no engine has."""
         started, wall_started = time.monotonic(), time.time()
-        table = self.open_table(job)
-        event, state = self.setup.events[job.label], table.state
-        opening = listed_opening(state, job.opening) if job.opening else []
-        if event.random_opening:
-            opening = random_opening(state, event.random_opening, job.key)
-        outcome = table.play(opening)
+        event, game = self.setup.events[job.label], self.games[job.label]
+        own_times = [
+            None if seat in people else self.setup.engines[name].time
+            for seat, name in enumerate(job.engines)
+        ]
+        clocks = [Clock(control or event.time) for control in own_times]
+        luck = luck_of(game, job.key, job.slot.rotation, job.engines[0])
+        loop = None
+        try:
+            loop = GameLoop(self.setup, game.start(job.key), clocks, luck)
+            loop.observers = list(observers)
+            self._seat_all(job, people, loop)
+            if job.opening:
+                opening = listed_opening(loop.state, job.opening)
+            else:
+                opening = random_opening(loop.state, event.random_opening, job.key)
+            outcome = loop.play(opening)
+        except (ArenaError, VoidError, OSError):
+            raise
+        except Exception as error:  # a bug, perhaps in a plug-in game
+            raise ArenaError(
+                f"the game {game.id} failed, with the seed {job.key} and after these moves: "
+                f"{' '.join(loop.texts if loop else []) or 'none'}\n{traceback.format_exc()}"
+            ) from error
         duration = time.monotonic() - started
-        if time.time() - wall_started - duration > _ASLEEP_S:  # monotonic time stands still then
-            raise SuspendedError("the machine was asleep")
-        self.bench.release_all()
+        # Monotonic time stands still while the machine sleeps.
+        if time.time() - wall_started - duration > _ASLEEP_S and not people:
+            raise VoidError("the machine was asleep")
+        self.engines.release_all()
         return Record(
             job,
             outcome.ranks,
             outcome.scores,
             outcome.reason,
-            table.think_s,
+            loop.think_s,
             duration,
-            table.packed_moves(),
-            table.forfeits,
-            self.bench.board.take_log(),
+            loop.packed_moves(),
+            loop.forfeits,
+            self.engines.poller.take_log(),
         )
 
-    def seat(self, job: Job, seat: int, table: Table) -> Player:
+    def _seat_all(self, job: Job, people: Mapping[int, Player], loop: GameLoop) -> None:
+        for seat in range(len(job.engines)):
+            try:
+                loop.players[seat] = people.get(seat) or self._seat(job, seat, loop)
+            except EngineError as error:
+                loop.forfeit(seat, error, at_start=True)
+        self.engines.pause_idle()
+        for engine in self.engines.busy:
+            if engine.spec.ponder and not engine.process.stopped:
+                engine.process.may_run = True
+                engine.process.resume()
+
+    def _seat(self, job: Job, seat: int, loop: GameLoop) -> Engine:
         name, game = job.engines[seat], self.games[job.label]
         if name in job.absent:
             raise EngineError("crash", "not played: it failed to start three times running")
-        seed = int(derive(table.luck, "bot", seat)[:8], 16) >> 1
-        warm = self.bench.warm(name, job.key if game.hidden else None)
+        spec, seed = self.setup.engines[name], bot_seed(loop.luck, seat)
+        options = spec.options
+        if job.options:
+            options = options | {key: text for owner, key, text in job.options if owner == name}
+        warm = self.engines.take(name, job.key if game.hidden else None)
         while True:
-            player = warm or self.bench.launch(self.setup.engines[name])
+            engine = warm or self.engines.launch(spec)
             try:
                 if warm is None:
-                    player.greet()
+                    engine.greet()
+                    engine.process.program.look()
+                engine.configure(options)
                 if game.hidden:
-                    player.deals_seen.add(job.key)
-                player.begin(game, self.intros[job.label], seat, seed, table.clocks[seat])
+                    engine.deals_seen.add(job.key)
+                engine.begin(game, self.intros[job.label], seat, seed, loop.clocks[seat])
             except EngineError as error:
-                self.bench.expel(player, error)
+                engine.leave(error)
                 if warm is None:
                     raise
                 warm = None  # what went wrong after its last game must not cost it this one
             else:
-                return player
+                return engine
 
     def close(self) -> None:
-        self.bench.close()
+        self.engines.close()

@@ -9,8 +9,8 @@ from arena.rules.game import NO_MOVE, Game
 _SLOTS: Final = 8_209  # a prime; few enough to stay in the processor's cache
 
 
-class Spelling:
-    """Remembers the latest move of each remainder, since one turn's moves are much the last's."""
+class MoveTexts:
+    """A small cache of moves' texts. Most of one turn's legal moves were legal the turn before."""
 
     def __init__(self, game: Game) -> None:
         self.game = game

@@ -1,35 +1,46 @@
-"""One game, move by move."""
+"""The one game loop, for engines and people alike."""
 
 import math
 import struct
 from typing import Final
 
+from mypy_extensions import mypyc_attr
+
 from arena.errors import InputError
 from arena.referee.adjudication import adjudicate, decided_by_forfeit
-from arena.referee.bench import Bench
 from arena.referee.clock import Clock
 from arena.referee.faults import EngineError
-from arena.referee.jobs import Forfeit, Moves
+from arena.referee.jobs import Forfeit, Moves, Setup
 from arena.referee.player import Player
 from arena.rules.chance import Rng, rng_from
-from arena.rules.game import NO_TIMER, TIMEOUT, State
+from arena.rules.game import NO_TIMER, State
 from arena.rules.outcome import Outcome
 
 _NO_CLOCK: Final = math.nan
 
 
-class Table:
-    def __init__(self, bench: Bench, state: State, clocks: list[Clock], luck: str) -> None:
-        self.bench = bench
-        self.board = bench.board
-        self.margin: float = bench.setup.margin
-        self.stall: float = bench.setup.timeouts.stall
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Observer:
+    """Whoever watches a game. It is told between turns, so no clock runs for it."""
+
+    def moving(self, state: State, move: int) -> None:
+        """This move is about to be applied to `state`."""
+
+    def forfeited(self, forfeit: Forfeit) -> None:
+        pass
+
+
+class GameLoop:
+    def __init__(self, setup: Setup, state: State, clocks: list[Clock], luck: str) -> None:
+        self.margin: float = setup.margin
+        self.stall: float = setup.timeouts.stall
         self.state = state
         self.clocks = clocks
-        self.luck = luck
+        self.luck = luck  # the key for the moves that the referee makes
         self.stand_in: Rng | None = None
-        self.players: dict[int, Player] = {}  # the seats that are still played by their engine
+        self.players: dict[int, Player] = {}  # by seat, of those that have not forfeited
         self.resigned: list[Player] = []
+        self.observers: list[Observer] = []
         self.forfeits: list[Forfeit] = []
         self.forfeited: dict[int, int] = {}
         self.timer_span = NO_TIMER
@@ -44,26 +55,27 @@ class Table:
 
     def forfeit(self, seat: int, error: EngineError, at_start: bool = False) -> None:
         player = self.players.pop(seat, None)
-        if player is not None and error.kind == "resign":
-            player.process.attach_evidence(error)
-            self.resigned.append(player)
-        elif player is not None:
-            self.bench.expel(player, error)
+        if player is not None:
+            player.leave(error)
+            if error.kind == "resign":
+                self.resigned.append(player)
         ply = len(self.texts)
         self.forfeited[seat] = ply
-        self.forfeits.append(
-            Forfeit(
-                seat,
-                error.kind,
-                ply,
-                error.detail,
-                error.limit_s,
-                error.taken_s,
-                error.traffic,
-                error.stderr,
-                at_start,
-            )
+        forfeit = Forfeit(
+            seat,
+            error.kind,
+            ply,
+            error.detail,
+            error.limit_s,
+            error.taken_s,
+            error.traffic,
+            error.stderr,
+            at_start,
+            error.cpu_s,
         )
+        self.forfeits.append(forfeit)
+        for observer in self.observers:
+            observer.forfeited(forfeit)
 
     def running(self) -> bool:
         if self.state.outcome is not None:
@@ -76,7 +88,10 @@ class Table:
                 self.make(move, "o")
         while self.running():
             self.step()
-        return self.finish()
+        outcome = adjudicate(self.state, self.forfeited)
+        for player in [*self.players.values(), *self.resigned]:
+            player.finish(outcome)
+        return outcome
 
     def step(self) -> None:
         """Have the mover, or its stand-in, make one move or forfeit."""
@@ -91,12 +106,6 @@ class Table:
         except EngineError as error:
             self.forfeit(seat, error)
 
-    def finish(self) -> Outcome:
-        outcome = adjudicate(self.state, self.forfeited)
-        for player in [*self.players.values(), *self.resigned]:
-            player.finish(outcome)
-        return outcome
-
     def timer(self) -> float:
         """What is left of the game's own timer, or -1 if none runs."""
         state = self.state
@@ -106,39 +115,50 @@ class Table:
         return -1.0 if span == NO_TIMER else self.timer_left
 
     def take_turn(self, seat: int, player: Player) -> None:
-        state, clock, timer = self.state, self.clocks[seat], self.timer()
+        state, clock = self.state, self.clocks[seat]
+        timer = self.timer() if player.timed else -1.0
         limit = clock.left + self.margin if clock.timed else self.stall
         rings_first = timer >= 0 and (timer <= limit or not clock.timed)
         legal = state.legal()
+        player.taken = 0.0
         player.prompt(state, legal, clock, timer)
-        text = player.answer(timer if rings_first else limit)
-        taken = self.board.elapsed()
-        self.think_s[seat] += taken
-        self.timer_left = max(0.0, self.timer_left - taken)
-        if text is None and not rings_first:
-            raise player.process.silence("time" if clock.timed else "stall", "move", limit)
-        clock.charge(taken)
-        left = clock.left * 1000 if clock.runs_down else _NO_CLOCK
-        if text is None:
-            self.make(TIMEOUT, "t", taken, left)
-            self.call_off(player)
-            return
-        if text.lower() == "resign":
-            raise EngineError("resign", "it resigned", limit, taken)
         try:
-            move = state.parse(text, legal)
-        except InputError as error:
-            raise EngineError("illegal", str(error), limit, taken) from None
-        self.make(move, "e", taken, left, player.info)
+            text = player.answer(timer if rings_first else limit)
+            if text is None and not rings_first:
+                raise player.overdue("time" if clock.timed else "stall", limit)
+            if text is None:
+                move = state.timer_move(rng_from(self.luck, "timer", len(self.texts)))
+            else:
+                move = self.judge(text, legal, player, limit)
+        finally:
+            taken = player.taken
+            self.think_s[seat] += taken
+            self.timer_left = max(0.0, self.timer_left - taken)
+        clock.charge(taken)
+        left = clock.left * 1000 if clock.runs_down and player.timed else _NO_CLOCK
+        if text is None:
+            self.make(move, "t", taken, left)
+            self.call_off(seat, player)
+        else:
+            self.make(move, "e", taken, left, player.info)
 
-    def call_off(self, player: Player) -> None:
+    def judge(self, text: str, legal: list[int], player: Player, limit: float) -> int:
+        if text.lower() == "resign":
+            raise EngineError("resign", "it resigned", limit, player.taken)
+        try:
+            return self.state.parse(text, legal)
+        except InputError as error:
+            refusal = EngineError("illegal", str(error), limit, player.taken)
+        return self.judge(player.correction(refusal, limit), legal, player, limit)
+
+    def call_off(self, seat: int, player: Player) -> None:
         try:
             player.interrupt()
+            self.clocks[seat].deduct(player.taken)  # or dawdling would be free thinking time
         except EngineError as error:
             if self.state.outcome is None:
                 raise
-            self.bench.expel(player, error)  # the result stands, but the process is out of step
-            self.players = {s: other for s, other in self.players.items() if other is not player}
+            self.players.pop(seat).leave(error)  # the result stands, but the process is out of step
 
     def make(
         self,
@@ -153,6 +173,8 @@ class Table:
             player.witness(state, move)
         for player in self.resigned:
             player.witness(state, move)
+        for observer in self.observers:
+            observer.moving(state, move)
         self.texts.append(state.game.text(move))
         self.movers.append(chr(48 + state.to_move))
         self.sources.append(source)

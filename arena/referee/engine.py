@@ -1,0 +1,110 @@
+"""A player that is a process, in whichever protocol."""
+
+from typing import Final
+
+from arena.protocol.handshake import Handshake
+from arena.protocol.narrator import Introduction
+from arena.referee import family
+from arena.referee.clock import Clock
+from arena.referee.faults import EngineError, VoidError
+from arena.referee.jobs import EngineSpec, Timeouts
+from arena.referee.player import Player
+from arena.referee.process import SLICE_S, Process
+from arena.rules.game import Game
+
+_MOST_OVERTIME_S: Final = 10.0
+
+
+class Engine(Player):
+    def __init__(self, spec: EngineSpec, process: Process, timeouts: Timeouts) -> None:
+        super().__init__()
+        self.timed = True
+        self.spec = spec
+        self.process = process
+        self.timeouts = timeouts
+        self.handshake = Handshake()
+        self.deals_seen: set[str] = set()
+        self.prompted = False  # in this game
+
+    def greet(self) -> None:
+        """Shake hands."""
+        raise NotImplementedError
+
+    def configure(self, options: dict[str, str]) -> None:
+        """Set those of the options that do not have these values yet."""
+
+    def plays(self, game_id: str) -> bool:
+        raise NotImplementedError
+
+    def advice(self, clock: Clock) -> str:
+        """What its owner should know before it plays under this clock, if anything."""
+        return ""
+
+    def begin(self, game: Game, intro: Introduction, seat: int, seed: int, clock: Clock) -> None:
+        """Set up a game, off the clock."""
+        raise NotImplementedError
+
+    def catch_up(self) -> None:
+        """Wait until it has dealt with all that it was sent before it was paused."""
+
+    def read_answer(self, limit: float) -> str | None:
+        raise NotImplementedError
+
+    def ask_for_move(self, question: bytes, clock: Clock) -> None:
+        if not (clock.runs_down and self.prompted):
+            self.process.usage_at_clock_start = None
+        self.prompted = True
+        self.process.ask(question)
+
+    def answer(self, limit: float) -> str | None:
+        text = self.read_answer(limit)
+        self.taken = self.process.poller.elapsed()
+        return text
+
+    def overdue(self, kind: str, limit: float) -> EngineError:
+        """Raises `VoidError` if it would have been in time, had the machine given it a core.
+
+        To find that out, it gets as much longer as it had to wait for one.
+        """
+        process = self.process
+        forfeit = process.silence(kind, "move", limit)
+        start = process.usage_at_clock_start
+        if start is None or forfeit.kind != kind:
+            return forfeit
+        before = family.usage(process.pid)
+        while True:
+            try:
+                answered = self.read_answer(process.poller.elapsed() + SLICE_S) is not None
+            except EngineError:
+                return forfeit
+            now, overtime = family.usage(process.pid), process.poller.elapsed() - limit
+            starved = now.starved_since(start)
+            # Linux reports a wait only once it is over.
+            still_waiting = now.cpu == before.cpu and family.wants_a_core(process.pid)
+            if answered and starved < overtime:
+                return forfeit
+            if answered or overtime > _MOST_OVERTIME_S:
+                raise VoidError(
+                    f"the machine was too busy, and {self.spec.name} waited {starved:.2f} s for a "
+                    "core while its clock ran"
+                )
+            if starved < overtime and not still_waiting:
+                return forfeit
+            before = now
+
+    def interrupt(self) -> None:
+        self.process.send(b"stop\n")
+        self.process.poller.start_watch()
+        if self.answer(self.timeouts.stall) is None:
+            raise self.process.silence("stall", "'bestmove' after 'stop'", self.timeouts.stall)
+
+    def leave(self, error: EngineError) -> None:
+        self.process.attach_evidence(error)
+        self.process.may_run = False
+        if error.kind != "resign":  # after any other fault, a late reply could reach the next game
+            self.process.stop()
+
+    def farewell(self) -> None:
+        self.process.may_run = True
+        self.process.ask(b"quit\n")
+        self.process.close_stdin()
