@@ -8,7 +8,8 @@ from itertools import combinations
 
 from arena.ratings.deals import Contest, Deal, Finish
 from arena.ratings.elo import ELO_PER_LOGIT, Ratings
-from arena.ratings.sequential import bounds, log_likelihood_ratio
+from arena.ratings.likelihood import log_likelihood_ratio
+from arena.ratings.sequential import bounds
 
 FIELDS = {
     2: [[0, 0], [100, -100], [300, 100, -100, -300]],

@@ -19,7 +19,7 @@ import arena
 from arena.bots.search import Search
 from arena.games.registry import game_ids
 from arena.rules.chance import Rng
-from arena.tournament.formats.swiss import pair_round
+from arena.tournament.formats.pairing import pair_round
 from arena.version import is_compiled
 
 _PLAYOUTS = """

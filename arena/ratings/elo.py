@@ -9,9 +9,11 @@ import numpy as np
 import pandas as pd
 
 from arena.errors import InputError, nearest
+from arena.ratings.balance import Balance
 from arena.ratings.deals import Deal
-from arena.ratings.fit import Fit, Pairs
+from arena.ratings.fit import Fit, Pairs, components
 from arena.ratings.tally import Tally
+from arena.rules.options import read_number
 
 ELO_PER_LOGIT = 400 / math.log(10)
 UNKNOWN_HALF_WIDTH = 1000.0
@@ -19,12 +21,24 @@ NOTABLE_REPEATS = 0.05
 
 _Pattern = tuple[str, tuple[tuple[int, int, float, int, int], ...]]
 
+Anchor = str | Mapping[str, Any]
+
+
+def read_anchor(anchor: Anchor) -> tuple[str, float]:
+    """An engine's name and its Elo, from the name alone or from `{"engine": ..., "elo": ...}`."""
+    given = {"engine": anchor} if isinstance(anchor, str) else anchor
+    elo = read_number(given.get("elo", 0)) if isinstance(given, Mapping) else None
+    if elo is None or "engine" not in given:
+        raise InputError("an anchor is an engine's name, or {'engine': NAME, 'elo': NUMBER}")
+    return str(given["engine"]), elo
+
 
 class Ratings:
     """Takes the deals as a stream, and keeps only one entry for each pattern of results."""
 
     def __init__(self, deals: Iterable[Deal], engines: Iterable[str] = ()) -> None:
         self.tally = Tally()
+        self.balance = Balance()
         self._index = {engine: place for place, engine in enumerate(engines)}
         self._counts: defaultdict[_Pattern, list[int]] = defaultdict(lambda: [0, 0])
         self._meetings: Counter[str] = Counter()  # by label
@@ -36,6 +50,7 @@ class Ratings:
 
     def _add(self, deal: Deal) -> None:
         self.tally.add(deal)
+        self.balance.add(deal)
         self._games += deal.games() * deal.copies
         self._repeated += deal.games() * (deal.copies - deal.distinct)
         index = self._index
@@ -80,15 +95,15 @@ class Ratings:
             ),
         )
 
-    def table(self, anchor: Mapping[str, Any] | None = None) -> pd.DataFrame:
+    def table(self, anchor: Anchor | None = None) -> pd.DataFrame:
         fit, tally, order = self.fit, self.tally, self.ranking()
         elo, reference = fit.strength * ELO_PER_LOGIT, None
         if anchor:
-            name = anchor["engine"]
+            name, fixed = read_anchor(anchor)
             if name not in self._index:
                 raise InputError(f"the anchor {name!r} is not here{nearest(name, self.engines)}")
             reference = self._index[name]
-            elo += float(anchor.get("elo", 0)) - elo[reference]
+            elo += fixed - elo[reference]
         reach = fit.half_widths(reference) * ELO_PER_LOGIT
         reach[fit.group_size == 1] = UNKNOWN_HALF_WIDTH
         names = [self.engines[i] for i in order]
@@ -124,6 +139,18 @@ class Ratings:
             [[tally.against(a, b) if tally.met[a][b] else math.nan for b in names] for a in names]
         )
 
+    def _one_way_links(self) -> list[tuple[list[str], list[str]]]:
+        """Groups between which points went only one way, unless a perfect score says so already."""
+        index, tally = self._index, self.tally
+        took = [(index[one], index[other]) for (one, other), won in tally.won.items() if won]
+        group = components(len(index), took, strongly=True)
+        members: defaultdict[int, list[str]] = defaultdict(list)
+        for engine, number in zip(self.engines, group):
+            members[number].append(engine)
+        links = sorted({(group[a], group[b]) for a, b in took if group[a] != group[b]})
+        perfect = {group[index[name]] for name in index if tally.share(name) in (0, 1)}
+        return [(members[a], members[b]) for a, b in links if perfect.isdisjoint((a, b))]
+
     def notes(self) -> list[str]:
         """What the table cannot know."""
         if not self._games:
@@ -147,6 +174,12 @@ class Ratings:
             extreme = [n for names in joined for n in names if tally.share(n) == share]
             if extreme:
                 notes.append(f"{_listed(extreme)} {verb} every game: no {bound} limit is known.")
+        for ahead, behind in self._one_way_links()[:5]:
+            notes.append(
+                f"{_listed(ahead)} won every game against {_listed(behind)}, and nothing else "
+                "links "
+                "them: no limit to that gap is known."
+            )
         if self._repeated >= NOTABLE_REPEATS * self._games:
             notes.append(
                 f"{self._repeated / self._games:.0%} of the games repeat earlier ones move for "

@@ -3,15 +3,31 @@
 from dataclasses import dataclass
 
 import numpy as np
+import rustworkx
 from numpy.typing import NDArray
 from scipy import sparse, special
-from scipy.sparse.csgraph import connected_components
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
 _MAX_STEPS = 200
 _MAX_STRIDE = 2.0
+
+
+def components(size: int, links: list[tuple[int, int]], strongly: bool = False) -> Indices:
+    """A number for each node, equal for those that are linked; `strongly`, in both directions."""
+    graph: rustworkx.PyDiGraph[None, None] = rustworkx.PyDiGraph()
+    graph.add_nodes_from([None] * size)
+    graph.add_edges_from_no_data(links)
+    find = (
+        rustworkx.strongly_connected_components
+        if strongly
+        else rustworkx.weakly_connected_components
+    )
+    numbers = np.zeros(size, np.intp)
+    for number, nodes in enumerate(sorted(find(graph), key=min)):
+        numbers[list(nodes)] = number
+    return numbers
 
 
 @dataclass
@@ -35,8 +51,7 @@ class Fit:
         self._first, self._second = np.divmod(met, engines)
         opponents = np.bincount(np.concatenate([self._first, self._second]), minlength=engines)
         self._virtual = (1 / opponents[self._first] + 1 / opponents[self._second]) / 2
-        graph = sparse.coo_array((self._virtual, (self._first, self._second)), (engines, engines))
-        self.group: Indices = connected_components(graph, directed=False)[1].astype(np.intp)
+        self.group = components(engines, list(zip(self._first.tolist(), self._second.tolist())))
         self.group_size: Floats = np.bincount(self.group)[self.group].astype(np.float64)
         # Adding this projector makes the Hessian invertible, and centres each group on 0.
         self._centring = (self.group[:, None] == self.group) / self.group_size

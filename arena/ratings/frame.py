@@ -1,19 +1,19 @@
 """Ratings from any pandas frame of results."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import pandas as pd
 
 from arena.errors import InputError
 from arena.ratings.deals import Contest, Deal, Finish
-from arena.ratings.elo import Ratings
+from arena.ratings.elo import Anchor, Ratings
 
 _REQUIRED = ("game_id", "engine", "rank")
 
 
-def rate(frame: pd.DataFrame, anchor: Mapping[str, Any] | None = None) -> pd.DataFrame:
+def rate(frame: pd.DataFrame, anchor: Anchor | None = None) -> pd.DataFrame:
     """The Elo table of a frame with a row per seat or side: `game_id`, `engine` and `rank`.
 
     It uses `deal`, `side`, `sides`, `score`, `forfeit`, `label` and `fingerprint`, if there.
@@ -27,7 +27,16 @@ def rate(frame: pd.DataFrame, anchor: Mapping[str, Any] | None = None) -> pd.Dat
             raise InputError(f"the frame has no column '{column}'; it needs {', '.join(_REQUIRED)}")
         if frame[column].isna().any():
             raise InputError(f"the column '{column}' has missing values")
-    return Ratings(_deals(frame)).table(anchor)
+    if any(isinstance(name, float) for name in frame["engine"].unique().tolist()):
+        raise InputError(
+            "the column 'engine' holds fractions, so names such as 1.1 and 1.10 may have been "
+            "merged: read it as text, with dtype={'engine': str}"
+        )
+    partial: list[Any] = []
+    table = Ratings(frame_deals(frame, partial)).table(anchor)
+    if partial:
+        table.attrs["notes"].append(f"{len(partial)} games lack a side, and were left out.")
+    return table
 
 
 def _rows(frame: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
@@ -56,31 +65,31 @@ def _rows(frame: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
     )
 
 
-def _from_one(finishes: tuple[Finish, ...], sides: int) -> tuple[Finish, ...]:
-    """With the best rank as 1, as it is not in pandas' average ranks; unless a side is missing."""
-    if len(finishes) < sides:
-        return finishes
+def _from_one(finishes: Collection[Finish]) -> tuple[Finish, ...]:
+    """With the best rank as 1, as it is not in pandas' average ranks."""
     best = min(finish.rank for finish in finishes)
     return tuple(finish._replace(rank=finish.rank - best + 1) for finish in finishes)
 
 
-def _deals(frame: pd.DataFrame) -> Iterator[Deal]:
+def frame_deals(frame: pd.DataFrame, partial: list[Any]) -> Iterator[Deal]:
+    """The deals of a frame. The ids of games that lack a side go to `partial` instead."""
     games_by_deal: defaultdict[tuple[Any, Any], dict[Any, dict[Any, Finish]]] = defaultdict(dict)
     traces: defaultdict[tuple[Any, Any], set[Any]] = defaultdict(set)
-    opposed: dict[tuple[Any, Any], int] = {}  # the sides at the table, or 0 if not given
+    side_counts: defaultdict[tuple[Any, Any], int] = defaultdict(int)
     for label, deal, game, side, engine, rank, score, forfeit, sides, trace in _rows(frame):
         finishes = games_by_deal[label, deal].setdefault(game, {})
         forfeited = bool(forfeit) or (side in finishes and finishes[side].forfeited)
         finishes[side] = Finish(engine, rank, score, forfeited)
         traces[label, deal].add(trace)
-        if sides > 1 or len(finishes) > 1:
-            opposed[label, deal] = sides
+        side_counts[label, deal] = max(side_counts[label, deal], sides, len(finishes))
     seen = set()
     for key, games in games_by_deal.items():
-        finished = [tuple(finishes.values()) for finishes in games.values()]
-        contests = tuple(Contest(_from_one(f, opposed.get(key, 0))) for f in finished)
-        if key not in opposed:
-            contests = (Contest(tuple(finishes[0] for finishes in finished), solo=True),)
+        whole = [list(sides.values()) for sides in games.values() if len(sides) == side_counts[key]]
+        partial += [game for game, sides in games.items() if len(sides) < side_counts[key]]
+        contests = tuple(Contest(_from_one(sides)) for sides in whole)
+        if side_counts[key] == 1:
+            contests = (Contest(tuple(sides[0] for sides in whole), solo=True),)
         moves = (key[0], frozenset(traces[key]))
-        yield Deal(str(key[0]), contests, distinct=int(moves not in seen))
+        if contests:
+            yield Deal(str(key[0]), contests, distinct=int(moves not in seen))
         seen.add(moves)

@@ -1,0 +1,45 @@
+"""Notices a game that hardly tells engines apart, because it is mostly drawn or decided by seat."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+
+from arena.ratings.deals import Deal
+
+_FEWEST_GAMES = 10
+_MOSTLY = 0.8
+
+
+class Balance:
+    """Takes deals whose finishes are in the order of the sides."""
+
+    def __init__(self) -> None:
+        self.games: Counter[str] = Counter()
+        self.drawn: Counter[str] = Counter()
+        self.won: defaultdict[str, Counter[int]] = defaultdict(Counter)  # outright, by side
+
+    def add(self, deal: Deal) -> None:
+        for contest in deal.contests:
+            if not contest.solo:
+                self.games[deal.label] += deal.copies
+                first = [side for side, finish in enumerate(contest.finishes) if finish.rank == 1]
+                if len(first) == len(contest.finishes):
+                    self.drawn[deal.label] += deal.copies
+                elif len(first) == 1:
+                    self.won[deal.label][first[0]] += deal.copies
+
+    def notes(self, game_ids: Mapping[str, str]) -> list[str]:
+        return [
+            f"In {label}, {finding}, so it says little of skill. `arena games {game_ids[label]}` "
+            "may know better options; or else try 'openings'."
+            for label, games in self.games.items()
+            if games >= _FEWEST_GAMES and (finding := self._finding(label, games))
+        ]
+
+    def _finding(self, label: str, games: int) -> str:
+        drawn = self.drawn[label]
+        if drawn > games / 2:
+            return f"{drawn} of {games} games were drawn"
+        for side, won in self.won[label].most_common(1):
+            if won >= _MOSTLY * (games - drawn):
+                return f"seat {side} won {won} of {games} games and lost {games - drawn - won}"
+        return ""
