@@ -7,26 +7,16 @@ from typing import BinaryIO
 
 import pandas as pd
 
-from arena.errors import InputError, nearest
+from arena.errors import InputError, missing_extra
 from arena.protocol.narrator import compact
-from arena.results import frames, notation
+from arena.results import notation
 from arena.results.files import replacing
-from arena.results.rows import TABLES
-from arena.results.run import Run
+from arena.results.printable import printable_lines
+from arena.results.reader import Reader
 from arena.results.text import csv_text, flattened
 
-FORMATS = ("csv", "jsonl", "parquet", "pgn", "sgf")
-TABLE_NAMES = (*TABLES, "ratings", "standings", "engines")
-
-
-def _parts(run: Run, table: str) -> Iterator[pd.DataFrame]:
-    if table in TABLES:
-        with run.reader() as reader:
-            yield from frames.chunks(reader, table)
-    elif table == "engines":
-        yield run.engines
-    else:
-        yield run.ratings() if table == "ratings" else run.standings()
+FRAME_FORMATS = ("csv", "jsonl", "parquet")
+GAME_FORMATS = ("pgn", "sgf")
 
 
 def _write_parquet(parts: Iterable[pd.DataFrame], file: BinaryIO) -> None:
@@ -34,7 +24,7 @@ def _write_parquet(parts: Iterable[pd.DataFrame], file: BinaryIO) -> None:
         import pyarrow as pa
         import pyarrow.parquet as pq
     except ImportError:
-        raise InputError("parquet needs pyarrow: install the extra 'parquet'") from None
+        raise missing_extra("parquet", "parquet") from None
     tables = (pa.Table.from_pandas(flattened(part), preserve_index=False) for part in parts)
     first = next(tables)
     with pq.ParquetWriter(file, first.schema) as writer:
@@ -49,28 +39,34 @@ def records(frame: pd.DataFrame) -> list[dict[str, object]]:
     return list(rows)
 
 
-def _texts(run: Run, file_format: str, table: str) -> Iterator[str]:
-    if file_format in ("pgn", "sgf"):
-        with run.reader() as reader:
-            yield from notation.pgn(reader) if file_format == "pgn" else notation.sgf(reader)
-        return
-    for number, part in enumerate(_parts(run, table)):
+def _texts(parts: Iterable[pd.DataFrame], file_format: str) -> Iterator[str]:
+    for number, part in enumerate(parts):
         if file_format == "csv":
             yield csv_text(part, header=number == 0)
         else:
             yield "".join(f"{compact(row)}\n" for row in records(part))
 
 
-def export(run: Run, file_format: str, table: str, path: Path) -> None:
-    for what, word, known in (("format", file_format, FORMATS), ("table", table, TABLE_NAMES)):
-        if word not in known:
-            raise InputError(
-                f"unknown {what} {word!r}{nearest(word, list(known))}; use {', '.join(known)}"
-            )
-    if file_format in ("pgn", "sgf") and table != "games":
-        raise InputError(f"{file_format} holds games, not the table '{table}'")
+def _write_texts(texts: Iterable[str], path: Path) -> None:
+    safe = printable_lines if str(path) == "-" else str  # stdout may end in a terminal
     with replacing(path) as file:
-        if file_format == "parquet":
-            _write_parquet(_parts(run, table), file)
-        else:
-            file.writelines(text.encode() for text in _texts(run, file_format, table))
+        file.writelines(safe(text).encode(errors="replace") for text in texts)
+
+
+def write_frame(parts: Iterable[pd.DataFrame], file_format: str, path: Path) -> None:
+    if file_format == "parquet":
+        with replacing(path) as file:
+            _write_parquet(parts, file)
+    else:
+        _write_texts(_texts(parts, file_format), path)
+
+
+def write_games(reader: Reader, file_format: str, path: Path, game_id: str | None = None) -> None:
+    """All games, or one, in another program's notation."""
+    if file_format == "pgn":
+        _write_texts(notation.pgn(reader), path)
+        return
+    games = [reader.game(game_id)] if game_id else None
+    if games and reader.manifest.events[games[0].label].game != "bridge":
+        raise InputError(f"sgf is for Bridge Battle, and game {game_id} is {games[0].label}")
+    _write_texts(notation.sgf(reader, games or reader.games()), path)

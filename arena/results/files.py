@@ -1,12 +1,19 @@
+"""The files in and around a run's folder."""
+
 import contextlib
 import os
+import shutil
 import sys
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
 from arena.errors import ArenaError, InputError
-from arena.results.schema import FILE_NAME
+from arena.results.schema import FILE_NAME, PROGRAMS
+
+LOG_NAME = "traffic.log"
+_OUTPUTS = (f"{FILE_NAME}*", f"{LOG_NAME}*", "ratings.csv", "report.html")
 
 
 @contextlib.contextmanager
@@ -32,3 +39,25 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         if draft != path:
             with contextlib.suppress(OSError):
                 draft.unlink()
+
+
+def set_aside(folder: Path, keep: set[str]) -> Path:
+    """Move the arena's own files to a new folder. The stored copies in `keep` stay here as well."""
+    stem = f"{folder.resolve()}.{time.strftime('%Y%m%d-%H%M%S')}"
+    aside, number = Path(stem), 1
+    while aside.exists():
+        number += 1
+        aside = Path(f"{stem}-{number}")
+    aside.mkdir()
+    for path in [path for pattern in _OUTPUTS for path in sorted(folder.glob(pattern))]:
+        path.rename(aside / path.name)
+    for path in list(folder.glob(f"{PROGRAMS}/*")):
+        target = aside / PROGRAMS / path.name
+        target.parent.mkdir(exist_ok=True)
+        if path.stem not in keep:
+            path.rename(target)
+        elif path.is_dir():
+            shutil.copytree(path, target, symlinks=True)
+        else:
+            shutil.copy(path, target)
+    return aside

@@ -1,11 +1,11 @@
 """Other programs' formats: PGN for rating tools such as Ordo, and SGF for Hex viewers."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from arena.errors import InputError
 from arena.results.printable import printable
-from arena.results.reader import Reader
+from arena.results.reader import Reader, StoredGame
 from arena.results.replay import unpack
 
 _RESULTS = {1.0: "1-0", 0.5: "1/2-1/2", 0.0: "0-1"}
@@ -22,7 +22,7 @@ def pgn(reader: Reader) -> Iterator[str]:
         for contest in deal.contests:
             for white, black, result in contest.rated_pairs():
                 tags = {
-                    "Event": reader.manifest["name"],
+                    "Event": reader.manifest.name,
                     "Site": "?",
                     "Date": "????.??.??",
                     "Round": str(deal.round),
@@ -38,12 +38,12 @@ def pgn(reader: Reader) -> Iterator[str]:
             yield from entries
 
 
-def sgf(reader: Reader) -> Iterator[str]:
-    """A collection of the run's Bridge Battle games. Black is seat 0."""
-    events = {label: e for label, e in reader.manifest["events"].items() if e["game"] == "bridge"}
+def sgf(reader: Reader, games: Iterable[StoredGame]) -> Iterator[str]:
+    """A collection of those of the games that are Bridge Battle. Black is seat 0."""
+    events = {label: e for label, e in reader.manifest.events.items() if e.game == "bridge"}
     if not events:
         raise InputError("sgf is for Bridge Battle, and this run has no such games")
-    for game in reader.games():
+    for game in games:
         if game.label not in events:
             continue
         black, white = game.seats
@@ -51,8 +51,8 @@ def sgf(reader: Reader) -> Iterator[str]:
         manner = {None: "", "resign": "Resign", "time": "Time"}.get(forfeit, "Forfeit")
         winner = "B" if black.rank < white.rank else "W"
         properties = {
-            "SZ": str(events[game.label]["options"]["size"]),
-            "EV": reader.manifest["name"],
+            "SZ": str(events[game.label].options["size"]),
+            "EV": reader.manifest.name,
             "GN": reader.game_id(game.number),
             "PB": black.engine,
             "PW": white.engine,

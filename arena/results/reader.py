@@ -1,36 +1,49 @@
-"""Queries on a store. None of them holds more than one game or one kind of deal in memory."""
+"""Queries on a store.
+
+Each query is read to its end before anything is yielded, and large tables are read page by page.
+So a reader that is paused holds no lock, and keeps no run from starting or from closing its file.
+"""
 
 import json
+import re
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from arena.errors import ArenaError, InputError
 from arena.ratings.deals import Contest, Deal, Finish
-from arena.ratings.standings import Pairing, Standing, standings
-from arena.referee.jobs import Forfeit, Moves
-from arena.results.schema import APPLICATION_ID, FILE_NAME, FORMAT_VERSION, Manifest, conditions
+from arena.ratings.standings import Pairing
+from arena.referee.jobs import Forfeit, GameOptions, Moves
+from arena.results.manifest import Manifest
+from arena.results.schema import APPLICATION_ID, FILE_NAME, FORMAT_VERSION, deal_id
 from arena.rules.outcome import Outcome
 
 EVERY_GAME = 2**62
+MISSING_LOG = (
+    f"This {FILE_NAME} was copied while its run was open, without its log, {FILE_NAME}-wal, so it "
+    "may lack the latest games."
+)
+_PAGE = 5000
 
 # Scores count only without an opponent. Leaving them out elsewhere makes more deals alike.
-_DEALS = """
-SELECT label, round, solo, results, count(*), count(DISTINCT trace) FROM (
-    SELECT t.id, t.label, t.round, t.solo, sum(g.fingerprint) AS trace, group_concat(
-        g.rotation || ' ' || s.side || ' ' || s.engine || ' ' || s.rank || ' '
-        || (s.score * t.solo) || ' ' || (s.forfeit IS NOT NULL)
-    ) AS results
-    FROM tables t CROSS JOIN games g ON g.table_id = t.id CROSS JOIN seats s ON s.game = g.number
-    WHERE +g.number <= ? AND {} GROUP BY t.id, g.deal_index
-) GROUP BY id, results
+_EACH_DEAL = """
+SELECT t.id, g.deal_index, t.label, t.round, t.solo, sum(g.fingerprint) AS trace, group_concat(
+    g.rotation || ' ' || s.side || ' ' || s.engine || ' ' || s.rank || ' '
+    || (s.score * t.solo) || ' ' || (s.forfeit IS NOT NULL)
+) AS results
+FROM tables t CROSS JOIN games g ON g.table_id = t.id CROSS JOIN seats s ON s.game = g.number
+WHERE +g.number <= ? AND {} GROUP BY t.id, g.deal_index
+"""
+_KINDS_OF_DEAL = f"""
+SELECT label, round, solo, results, count(*), count(DISTINCT trace) FROM ({_EACH_DEAL})
+GROUP BY id, results
 """
 
 
-class SeatRow(NamedTuple):
+class Seat(NamedTuple):
     seat: int
     side: int
     engine: str
@@ -54,10 +67,19 @@ class StoredGame(NamedTuple):
     duration_s: float
     finished: float
     fingerprint: int
-    seats: list[SeatRow]
+    seats: list[Seat]
 
     def outcome(self) -> Outcome:
         return Outcome([s.rank for s in self.seats], [s.score for s in self.seats], self.reason)
+
+    def names(self) -> list[str]:
+        return [seat.engine for seat in self.seats]
+
+
+class NumberedDeal(NamedTuple):
+    number: int  # its index at its table
+    deal: Deal
+    trace: int  # equal for deals that repeat each other move for move
 
 
 class Reader:
@@ -65,126 +87,190 @@ class Reader:
 
     def __init__(self, db: sqlite3.Connection, path: Path, last: int = EVERY_GAME) -> None:
         self.db = db
+        self.path = path
         self.last = last
-        if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+        had_log = self._has_log()
+        if self._one("PRAGMA application_id") != APPLICATION_ID:
             raise InputError(f"{path} is not a Hex Arena store")
-        version = db.execute("PRAGMA user_version").fetchone()[0]
-        if version > FORMAT_VERSION:
+        self.version: int = self._one("PRAGMA user_version")
+        if self.version > FORMAT_VERSION:
             raise InputError(
-                f"{path} has format {version}, and this release reads up to format "
+                f"{path} has format {self.version}, and this release reads up to format "
                 f"{FORMAT_VERSION}: upgrade hex-arena"
             )
-        self.manifest: Manifest = json.loads(db.execute("SELECT json FROM manifest").fetchone()[0])
-        self.conditions = {name: conditions(e) for name, e in self.manifest["events"].items()}
+        try:
+            self.use(Manifest.model_validate(json.loads(self._one("SELECT json FROM manifest"))))
+        except (TypeError, ValueError) as error:
+            raise InputError(f"{path} has a damaged manifest: {str(error)[:300]}") from None
+        left_open = self.manifest.open
+        if left_open is None:  # format 1 does not say
+            left_open = not self.manifest.finished and self._one("PRAGMA journal_mode") == "wal"
+        self.lacks_log = left_open and not had_log and not self._has_log()
 
-    def entrants(self) -> list[str]:
-        return [engine["name"] for engine in self.manifest["engines"] if not engine["excluded"]]
+    def use(self, manifest: Manifest) -> None:
+        self.manifest = manifest
+        self.names = [engine.name for engine in manifest.engines]
+        self._conditions = {label: event.conditions() for label, event in manifest.events.items()}
 
-    def names(self) -> list[str]:
-        return [engine["name"] for engine in self.manifest["engines"]]
+    def _has_log(self) -> bool:
+        with suppress(FileNotFoundError):
+            return Path(f"{self.path.resolve()}-wal").stat().st_size > 0
+        return False
+
+    def _all(self, query: str, *values: object) -> list[Any]:
+        return self.db.execute(query, values).fetchall()
+
+    def _one(self, query: str, *values: object) -> Any:
+        rows = self._all(query, *values)
+        return rows[0][0] if rows else None
 
     def last_number(self) -> int:
-        return min(self.last, self.db.execute("SELECT max(number) FROM games").fetchone()[0] or 0)
+        return min(self.last, int(self._one("SELECT max(number) FROM games") or 0))
 
     def count(self) -> int:
-        query = "SELECT count(*) FROM games WHERE +number <= ?"
-        return int(self.db.execute(query, (self.last,)).fetchone()[0])
+        return int(self._one("SELECT count(*) FROM games WHERE +number <= ?", self.last))
 
     def pairings(self) -> list[Pairing]:
-        rows = self.db.execute("SELECT round, engines, won FROM pairings ORDER BY rowid")
+        rows = self._all("SELECT round, engines, won FROM pairings ORDER BY rowid")
         return [Pairing(number, tuple(json.loads(names)), bool(won)) for number, names, won in rows]
-
-    def standings(self, order: list[str] | None = None) -> list[Standing]:
-        system = self.manifest["settings"]["format"]
-        return standings(order or self.entrants(), self.deals(), self.pairings(), system)
-
-    def tables(self) -> dict[str, int]:
-        """A table of each label, for a format that has only one."""
-        return dict(self.db.execute("SELECT label, id FROM tables"))
 
     def deals(self, label: str | None = None) -> Iterator[Deal]:
         return self._deals("1") if label is None else self._deals("t.label = ?", label)
 
-    def deals_of_round(self, number: int, before: int) -> Iterator[Deal]:
-        return self._deals("t.round = ? AND g.deal_index < ?", number, before)
+    def deals_of_round(self, number: int, before: int = EVERY_GAME) -> Iterator[Deal]:
+        for label in self.manifest.events:  # with the label, SQLite can use its index
+            condition = "t.label = ? AND t.round = ? AND g.deal_index < ?"
+            yield from self._deals(condition, label, number, before)
 
     def deal(self, table: int, index: int) -> Deal | None:
         return next(self._deals("t.id = ? AND g.deal_index = ?", table, index), None)
 
+    def numbered_deals(self, numbers: range) -> list[NumberedDeal]:
+        """The deals with these indexes, at all tables."""
+        query = _EACH_DEAL.format("g.deal_index >= ? AND g.deal_index < ?")
+        rows = self._all(query, self.last, numbers.start, numbers.stop)
+        return [
+            NumberedDeal(index, Deal(label, self._contests(results, solo), 1, 1, number), trace)
+            for _, index, label, number, solo, trace, results in rows
+        ]
+
     def _deals(self, condition: str, *values: object) -> Iterator[Deal]:
-        names = self.names()
-        rows = self.db.execute(_DEALS.format(condition), (self.last, *values))
+        rows = self._all(_KINDS_OF_DEAL.format(condition), self.last, *values)
         for label, number, solo, results, copies, distinct in rows:
-            contests: defaultdict[int, dict[tuple[int, int], Finish]] = defaultdict(dict)
-            for seat in results.split(","):
-                rotation, side, engine, rank, score, forfeited = map(int, seat.split())
-                sides = contests[0 if solo else rotation]
-                mate = sides.get((rotation, side))
-                out = bool(forfeited or (mate and mate.forfeited))
-                sides[rotation, side] = Finish(names[engine], rank, score, out)
-            played = tuple(Contest(tuple(c.values()), bool(solo)) for c in contests.values())
-            yield Deal(label, played, copies, distinct, number)
+            yield Deal(label, self._contests(results, solo), copies, distinct, number)
+
+    def _contests(self, results: str, solo: bool) -> tuple[Contest, ...]:
+        contests: defaultdict[int, dict[tuple[int, int], Finish]] = defaultdict(dict)
+        seats = sorted(tuple(map(int, seat.split())) for seat in results.split(","))
+        for rotation, side, engine, rank, score, forfeited in seats:
+            sides = contests[0 if solo else rotation]
+            mate = sides.get((rotation, side))
+            out = bool(forfeited or (mate and mate.forfeited))
+            sides[rotation, side] = Finish(self.names[engine], rank, score, out)
+        return tuple(Contest(tuple(sides.values()), bool(solo)) for sides in contests.values())
 
     def games(self, first: int = 1, last: int = EVERY_GAME) -> Iterator[StoredGame]:
-        names = self.names()
-        rows = self.db.execute(
-            """SELECT g.number, t.id, t.label, t.round, g.deal_index, g.rotation, g.key, g.plies,
-                g.reason, g.duration_s, g.finished, g.fingerprint,
-                s.seat, s.side, s.engine, s.rank, s.score, s.forfeit, s.think_s, s.moves
-            FROM games g CROSS JOIN tables t ON t.id = g.table_id
-            CROSS JOIN seats s ON s.game = g.number
-            WHERE g.number BETWEEN ? AND ? ORDER BY g.number, s.seat""",
-            (first, min(last, self.last)),
-        )
-        game = None
-        for row in rows:
-            if game is None or game.number != row[0]:
-                if game is not None:
-                    yield game
-                game = StoredGame._make((*row[:12], []))
-            game.seats.append(SeatRow._make((row[12], row[13], names[row[14]], *row[15:])))
-        if game is not None:
-            yield game
+        last = min(last, self.last_number())
+        for start in range(first, last + 1, _PAGE):
+            rows = self._all(
+                """SELECT g.number, t.id, t.label, t.round, g.deal_index, g.rotation, g.key,
+                    g.plies, g.reason, g.duration_s, g.finished, g.fingerprint,
+                    s.seat, s.side, s.engine, s.rank, s.score, s.forfeit, s.think_s, s.moves
+                FROM games g CROSS JOIN tables t ON t.id = g.table_id
+                CROSS JOIN seats s ON s.game = g.number
+                WHERE g.number BETWEEN ? AND ? ORDER BY g.number, s.seat""",
+                start,
+                min(last, start + _PAGE - 1),
+            )
+            page: list[StoredGame] = []
+            for row in rows:
+                if not page or page[-1].number != row[0]:
+                    page.append(StoredGame._make((*row[:12], [])))
+                page[-1].seats.append(Seat._make((*row[12:14], self.names[row[14]], *row[15:])))
+            yield from page
 
     def game_id(self, number: int) -> str:
-        return f"{self.manifest['run_id']}-{number}"
+        return f"{self.manifest.run_id}-{number}"
+
+    def deal_id(self, game: StoredGame) -> str:
+        return deal_id(game.key, self._conditions[game.label])
+
+    def game_name(self, game: StoredGame) -> str:
+        """A name that, unlike its id, is the same in every run of one file under one seed."""
+        return f"{self.deal_id(game)}-{game.rotation}"
 
     def game(self, game_id: str | int) -> StoredGame:
-        """A game by its id, or by the number at the id's end."""
-        digits = str(game_id).strip().removeprefix(f"{self.manifest['run_id']}-")
-        if digits.isascii() and digits.isdigit() and len(digits) < 18:
-            for game in self.games(int(digits), int(digits)):
+        """A game by its id, by the number at the id's end, or by its name."""
+        word = str(game_id).strip().removeprefix(f"{self.manifest.run_id}-")
+        if re.fullmatch("[0-9]{1,17}", word):
+            for game in self.games(int(word), int(word)):
                 return game
+        elif re.fullmatch("d[0-9a-f]{16}-[0-9]+", word):
+            for game in self.games():
+                if self.game_name(game) == word:
+                    return game
         known = f"its ids run from {self.game_id(1)} to {self.game_id(self.last_number())}"
         known = known if self.last_number() else "it is empty"
         raise InputError(f"this run has no game {game_id!r:.60}; {known}")
 
     def moves(self, number: int) -> Moves:
-        row = self.db.execute("SELECT * FROM moves WHERE game = ?", (number,)).fetchone()
-        if row is None:
+        rows = self._all("SELECT * FROM moves WHERE game = ?", number)
+        if not rows:
             raise ArenaError(f"the moves of game {self.game_id(number)} are missing")
-        return Moves._make(row[1:])
+        return Moves._make(rows[0][1:])
+
+    def opening(self, number: int) -> str:
+        """The moves that the arena made before the engines took over."""
+        query = "SELECT texts, length(sources) - length(ltrim(sources, 'o')) FROM moves"
+        rows = self._all(f"{query} WHERE game = ? AND sources LIKE 'o%'", number)
+        return " ".join(rows[0][0].split()[: rows[0][1]]) if rows else ""
+
+    def options(self, number: int) -> GameOptions:
+        """The values that the format gave to engines' options for this one game."""
+        text = self.version > 1 and self._one("SELECT json FROM options WHERE game = ?", number)
+        return tuple(map(tuple, json.loads(text or "[]")))
 
     def forfeits(self, number: int) -> list[Forfeit]:
-        rows = self.db.execute(
-            "SELECT * FROM forfeits WHERE game = ? ORDER BY ply, seat", (number,)
-        )
-        return [Forfeit._make(row[1:]) for row in rows]
+        rows = self._all("SELECT * FROM forfeits WHERE game = ? ORDER BY ply, seat", number)
+        return [Forfeit(*row[1:]) for row in rows]
 
-    def forfeited_games(self) -> Iterator[int]:
+    def forfeited_games(self) -> list[int]:
         query = "SELECT DISTINCT game FROM forfeits WHERE game <= ? ORDER BY game"
-        return (number for (number,) in self.db.execute(query, (self.last,)))
+        return [number for (number,) in self._all(query, self.last)]
 
     def forfeit_counts(self) -> dict[tuple[str, str], int]:
         """By engine and kind."""
-        names = self.names()
-        rows = self.db.execute(
+        rows = self._all(
             """SELECT s.engine, f.kind, count(*) FROM forfeits f
             CROSS JOIN seats s ON s.game = f.game AND s.seat = f.seat
             WHERE f.game <= ? GROUP BY 1, 2""",
-            (self.last,),
+            self.last,
         )
-        return {(names[engine], kind): count for engine, kind, count in rows}
+        return {(self.names[engine], kind): count for engine, kind, count in rows}
+
+    def table_progress(self) -> list[tuple[str, tuple[str, ...], int, int]]:
+        """For each table: its label, its engines, its games, and the index after its last deal."""
+        rows = self._all(
+            """SELECT t.label, t.engines, count(*), max(g.deal_index) + 1
+            FROM tables t CROSS JOIN games g ON g.table_id = t.id
+            WHERE +g.number <= ? GROUP BY t.id""",
+            self.last,
+        )
+        return [(label, tuple(json.loads(names)), games, end) for label, names, games, end in rows]
+
+    def recent_finishes(self, count: int) -> list[float]:
+        """When each of the latest games was stored, the earliest first."""
+        query = "SELECT finished FROM games WHERE number <= ? ORDER BY number DESC LIMIT ?"
+        return [finished for (finished,) in reversed(self._all(query, self.last, count))]
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    address = path.resolve().as_uri()
+    if Path(f"{path.resolve()}-journal").exists():
+        # A writer died in the middle of a change, and only a connection that may write can undo it.
+        with closing(sqlite3.connect(f"{address}?mode=rw", uri=True, timeout=30)) as db:
+            db.execute("PRAGMA user_version").fetchall()
+    return sqlite3.connect(f"{address}?mode=ro", uri=True, timeout=30)
 
 
 @contextmanager
@@ -193,8 +279,7 @@ def reading(folder: Path, last: int = EVERY_GAME) -> Iterator[Reader]:
     if not path.is_file():
         raise InputError(f"there are no results in {folder}: it has no {FILE_NAME}")
     try:
-        address = f"{path.resolve().as_uri()}?mode=ro"
-        with closing(sqlite3.connect(address, uri=True, timeout=30)) as db:
+        with closing(_connect(path)) as db:
             yield Reader(db, path, last)
     except sqlite3.DatabaseError as error:
         raise InputError(f"{path} cannot be read: {error}") from error

@@ -9,7 +9,7 @@ from arena.errors import ArenaError
 from arena.games.registry import find_spec
 from arena.referee.adjudication import adjudicate, decided_by_forfeit
 from arena.referee.jobs import SOURCES, Moves
-from arena.results.reader import Reader, StoredGame
+from arena.results.reader import MISSING_LOG, Reader, StoredGame
 from arena.results.schema import fingerprint
 from arena.rules.game import Game, State
 
@@ -29,7 +29,7 @@ def unpack(moves: Moves) -> list[Ply]:
     infos = moves.infos.split("\n") if moves.infos else [""] * count
     columns = zip(moves.seats, moves.texts.split(), moves.sources, think, clock, infos, strict=True)
     return [
-        Ply(int(seat), text, SOURCES[source], taken, None if math.isnan(left) else left, info)
+        Ply(ord(seat) - 48, text, SOURCES[source], taken, None if math.isnan(left) else left, info)
         for seat, text, source, taken, left, info in columns
     ]
 
@@ -41,9 +41,9 @@ class Replayer:
 
     def start(self, game: StoredGame) -> State:
         if game.label not in self._games:
-            event = self.reader.manifest["events"][game.label]
-            spec = find_spec(event["game"])
-            self._games[game.label] = spec.load(event["players"], event["options"])
+            event = self.reader.manifest.events[game.label]
+            spec = find_spec(event.game)
+            self._games[game.label] = spec.load(event.players, event.options)
         return self._games[game.label].start(game.key)
 
     def states(self, game: StoredGame) -> list[State]:
@@ -85,7 +85,7 @@ class Replayer:
             return f"the store has {stored}, but the rules give {ruled}"
         if {s.seat: s.forfeit for s in seats if s.forfeit} != kinds:
             return "its forfeits do not match their evidence"
-        trace = fingerprint(game.key, [s.engine for s in seats], moves.texts, kinds.values())
+        trace = fingerprint(game.key, game.names(), moves.texts, kinds.values())
         if (trace, len(plies), sides) != (game.fingerprint, game.plies, [s.side for s in seats]):
             return "its engines, sides or moves are not those that were recorded"
         return None
@@ -93,7 +93,9 @@ class Replayer:
 
 def verify(reader: Reader) -> Iterator[str]:
     """Everything that is wrong with a store."""
-    for (finding,) in reader.db.execute("PRAGMA integrity_check"):
+    if reader.lacks_log:
+        yield MISSING_LOG
+    for (finding,) in reader.db.execute("PRAGMA integrity_check").fetchall():
         if finding != "ok":
             yield f"the file is damaged: {finding}"
     replayer, seen = Replayer(reader), 0

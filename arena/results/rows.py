@@ -1,31 +1,112 @@
-"""The tables that users see, as streams of rows. Frames and exports are both made from them."""
+"""The frames that users see, as streams of typed rows. Exports are made from the same rows."""
 
 import functools
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
-from arena.protocol.info import COUNTS, parse_info
+from arena.protocol.info import parse_info
 from arena.ratings.deals import Contest
-from arena.results.reader import Reader, StoredGame
+from arena.results.reader import Reader, Seat, StoredGame
 from arena.results.replay import Replayer, unpack
-from arena.results.schema import deal_id
 from arena.rules.outcome import side_points
 
-Row = tuple[Any, ...]
-
-_INFO = (*COUNTS, "mate", "score", "pv")
-
-
-class RowTable(NamedTuple):
-    columns: dict[str, str]  # name to dtype; `json` is a nested value
-    rows: Callable[[Reader], Iterator[Row]]
+# A column's dtype follows from its type, or from one of these notes.
+ForfeitKind = Annotated[str | None, "forfeit"]
+Source = Annotated[str, "source"]
+Time = Annotated[float, "time"]
+Nested = Annotated[Any, "json"]
 
 
-def _columns(text: str) -> dict[str, str]:
-    return {name: kind or "string" for name, _, kind in (c.partition(":") for c in text.split())}
+class GameRow(NamedTuple):
+    game_id: str
+    game: str
+    label: str
+    round: int
+    deal: str
+    deal_index: int
+    rotation: int
+    plies: int
+    reason: str
+    duration_s: float
+    players: int
+    forfeits: int
+    finished: Time
+    opening: str | None
+    name: str
 
 
-def _points(reader: Reader) -> Callable[[StoredGame], list[float]]:
+class SeatRow(NamedTuple):
+    game_id: str
+    game: str
+    label: str
+    round: int
+    deal: str
+    seat: int
+    side: int
+    engine: str
+    rank: int
+    score: int
+    points: float
+    forfeit: ForfeitKind
+    think_s: float
+    moves: int
+    sides: int
+    fingerprint: int
+
+
+class MoveRow(NamedTuple):
+    game_id: str
+    ply: int
+    seat: int
+    engine: str
+    move: str
+    source: Source
+    think_ms: float
+    clock_ms: float | None
+    info_depth: int | None = None
+    info_seldepth: int | None = None
+    info_nodes: int | None = None
+    info_nps: int | None = None
+    info_time: int | None = None
+    info_mate: int | None = None
+    info_score: float | None = None
+    info_pv: str | None = None
+    info: str | None = None
+
+
+class PositionRow(NamedTuple):
+    game_id: str
+    game: str
+    label: str
+    ply: int
+    seat: int
+    engine: str
+    view: Nested
+    legal: Nested
+    move: str
+    source: Source
+    rank: int
+    score: int
+    points: float
+    reason: str
+
+
+class ForfeitRow(NamedTuple):
+    game_id: str
+    label: str
+    engine: str
+    seat: int
+    kind: ForfeitKind
+    ply: int
+    detail: str
+    limit_s: float | None
+    taken_s: float | None
+    traffic: str
+    stderr: str
+    cpu_s: float | None
+
+
+def seat_points(reader: Reader) -> Callable[[StoredGame], list[float]]:
     """A function from a game to each seat's points."""
 
     @functools.lru_cache(256)
@@ -46,103 +127,125 @@ def _points(reader: Reader) -> Callable[[StoredGame], list[float]]:
     return points
 
 
-def _heading(reader: Reader, game: StoredGame) -> Row:
-    game_name = reader.manifest["events"][game.label]["game"]
-    deal = deal_id(game.key, reader.conditions[game.label])
-    return reader.game_id(game.number), game_name, game.label, game.round, deal
-
-
-def _games(reader: Reader) -> Iterator[Row]:
+def game_rows(reader: Reader) -> Iterator[GameRow]:
     for game in reader.games():
-        facts = (game.deal_index, game.rotation, game.plies, game.reason, game.duration_s)
-        forfeits = sum(seat.forfeit is not None for seat in game.seats)
-        yield *_heading(reader, game), *facts, len(game.seats), forfeits, game.finished
+        event = reader.manifest.events[game.label]
+        yield GameRow(
+            game_id=reader.game_id(game.number),
+            game=event.game,
+            label=game.label,
+            round=game.round,
+            deal=reader.deal_id(game),
+            deal_index=game.deal_index,
+            rotation=game.rotation,
+            plies=game.plies,
+            reason=game.reason,
+            duration_s=game.duration_s,
+            players=len(game.seats),
+            forfeits=sum(seat.forfeit is not None for seat in game.seats),
+            finished=game.finished,
+            opening=(event.openings and reader.opening(game.number)) or None,
+            name=reader.game_name(game),
+        )
 
 
-def _seats(reader: Reader) -> Iterator[Row]:
-    points = _points(reader)
+def _as_one(team: list[Seat]) -> Seat:
+    return team[0]._replace(
+        forfeit=next((seat.forfeit for seat in team if seat.forfeit), None),
+        think_s=sum(seat.think_s for seat in team),
+        moves=sum(seat.moves for seat in team),
+    )
+
+
+def seat_rows(reader: Reader, by_side: bool = False) -> Iterator[SeatRow]:
+    points = seat_points(reader)
     for game in reader.games():
-        heading, sides = _heading(reader, game), max(seat.side for seat in game.seats) + 1
-        for seat, share in zip(game.seats, points(game)):
-            yield *heading, *seat[:5], share, *seat[5:], sides, game.fingerprint
+        event, seats, shares = reader.manifest.events[game.label], game.seats, points(game)
+        game_id, deal, sides = reader.game_id(game.number), reader.deal_id(game), event.side_count
+        if by_side and sides < len(seats):
+            seats = [_as_one([s for s in seats if s.side == side]) for side in range(sides)]
+        for seat in seats:
+            yield SeatRow(
+                game_id=game_id,
+                game=event.game,
+                label=game.label,
+                round=game.round,
+                deal=deal,
+                seat=seat.seat,
+                side=seat.side,
+                engine=seat.engine,
+                rank=seat.rank,
+                score=seat.score,
+                points=shares[seat.seat],
+                forfeit=seat.forfeit,
+                think_s=seat.think_s,
+                moves=seat.moves,
+                sides=sides,
+                fingerprint=game.fingerprint,
+            )
 
 
-def _sides(reader: Reader) -> Iterator[Row]:
-    points = _points(reader)
-    for game in reader.games():
-        heading, sides = _heading(reader, game), max(seat.side for seat in game.seats) + 1
-        shares = points(game)
-        for side in range(sides):
-            team = [seat for seat in game.seats if seat.side == side]
-            forfeit = next((seat.forfeit for seat in team if seat.forfeit), None)
-            effort = sum(seat.think_s for seat in team), sum(seat.moves for seat in team)
-            result = (*team[0][:5], shares[team[0].seat], forfeit)
-            yield *heading, *result, *effort, sides, game.fingerprint
-
-
-def _moves(reader: Reader) -> Iterator[Row]:
-    silent = (None,) * (len(_INFO) + 1)
+def move_rows(reader: Reader) -> Iterator[MoveRow]:
     for game in reader.games():
         game_id = reader.game_id(game.number)
         for number, ply in enumerate(unpack(reader.moves(game.number))):
-            said = (*map(parse_info(ply.info).get, _INFO), ply.info) if ply.info else silent
-            yield game_id, number, ply.seat, game.seats[ply.seat].engine, *ply[1:5], *said
+            engine = game.seats[ply.seat].engine
+            row = MoveRow(
+                game_id, number, ply.seat, engine, ply.move, ply.source, ply.think_ms, ply.clock_ms
+            )
+            if ply.info:
+                said: dict[str, Any] = {f"info_{k}": v for k, v in parse_info(ply.info).items()}
+                said.pop("info_string", None)
+                row = row._replace(info=ply.info, **said)
+            yield row
 
 
-def _positions(reader: Reader) -> Iterator[Row]:
-    replayer, points = Replayer(reader), _points(reader)
+def position_rows(reader: Reader) -> Iterator[PositionRow]:
+    replayer, points = Replayer(reader), seat_points(reader)
     for game in reader.games():
-        heading, state, shares = _heading(reader, game)[:3], replayer.start(game), points(game)
+        state, shares = replayer.start(game), points(game)
         for number, ply in enumerate(unpack(reader.moves(game.number))):
             seat = game.seats[ply.seat]
-            choice = (state.view(ply.seat), state.legal_moves(), ply.move, ply.source)
-            outcome = (seat.rank, seat.score, shares[ply.seat], game.reason)
-            yield *heading, number, ply.seat, seat.engine, *choice, *outcome
+            yield PositionRow(
+                game_id=reader.game_id(game.number),
+                game=state.game.id,
+                label=game.label,
+                ply=number,
+                seat=ply.seat,
+                engine=seat.engine,
+                view=state.view(ply.seat),
+                legal=state.legal_moves(),
+                move=ply.move,
+                source=ply.source,
+                rank=seat.rank,
+                score=seat.score,
+                points=shares[ply.seat],
+                reason=game.reason,
+            )
             state.play(ply.move)
 
 
-def _forfeits(reader: Reader) -> Iterator[Row]:
+def forfeit_rows(reader: Reader) -> Iterator[ForfeitRow]:
     for number in reader.forfeited_games():
         game = reader.game(number)
         for forfeit in reader.forfeits(number):
-            yield reader.game_id(number), game.label, game.seats[forfeit.seat].engine, *forfeit[:8]
+            evidence = forfeit._asdict()
+            del evidence["at_start"]
+            engine = game.seats[forfeit.seat].engine
+            yield ForfeitRow(reader.game_id(number), game.label, engine, **evidence)
 
 
-_HEADING = "game_id game label round:int64 deal"
-_SEAT_COLUMNS = _columns(
-    f"{_HEADING} seat:int64 side:int64 engine rank:int64 score:int64 points:float64 "
-    "forfeit:forfeit think_s:float64 moves:int64 sides:int64 fingerprint:int64"
-)
-TABLES = {
-    "games": RowTable(
-        _columns(
-            f"{_HEADING} deal_index:int64 rotation:int64 plies:int64 reason duration_s:float64 "
-            "players:int64 forfeits:int64 finished:time"
-        ),
-        _games,
-    ),
-    "seats": RowTable(_SEAT_COLUMNS, _seats),
-    "sides": RowTable(_SEAT_COLUMNS, _sides),
-    "moves": RowTable(
-        _columns(
-            "game_id ply:int64 seat:int64 engine move source:source think_ms:float64 "
-            f"clock_ms:float64 {' '.join(f'info_{key}:Int64' for key in _INFO[:-2])} "
-            "info_score:float64 info_pv info"
-        ),
-        _moves,
-    ),
-    "positions": RowTable(
-        _columns(
-            "game_id game label ply:int64 seat:int64 engine view:json legal:json move "
-            "source:source rank:int64 score:int64 points:float64 reason"
-        ),
-        _positions,
-    ),
-    "forfeits": RowTable(
-        _columns(
-            "game_id label engine seat:int64 kind:forfeit ply:int64 detail limit_s:float64 "
-            "taken_s:float64 traffic stderr"
-        ),
-        _forfeits,
-    ),
+class FrameSource(NamedTuple):
+    row_type: type
+    rows: Callable[[Reader], Iterator[tuple[Any, ...]]]
+    part_size: int = 20_000  # rows at a time
+
+
+FRAMES = {
+    "games": FrameSource(GameRow, game_rows),
+    "seats": FrameSource(SeatRow, seat_rows),
+    "sides": FrameSource(SeatRow, functools.partial(seat_rows, by_side=True)),
+    "moves": FrameSource(MoveRow, move_rows),
+    "positions": FrameSource(PositionRow, position_rows, 1000),
+    "forfeits": FrameSource(ForfeitRow, forfeit_rows, 1000),
 }

@@ -1,20 +1,19 @@
-"""Format 1 of the store. Every later release must open what this describes."""
+"""The store's tables. A reader takes any format as it is, and a writer migrates it first."""
 
 import hashlib
-import json
 from collections.abc import Iterable, Sequence
-from typing import Any, TypedDict
 
 from arena.rules.chance import derive
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 APPLICATION_ID = int.from_bytes(b"HexA")
 FILE_NAME = "results.sqlite"
+PROGRAMS = "programs"  # the folder of entries' stored copies
 
-SCHEMA = f"""
+FORMAT_1 = f"""
 BEGIN;
 PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT_VERSION};
+PRAGMA user_version = 1;
 CREATE TABLE manifest (json TEXT NOT NULL);
 CREATE TABLE pairings (round INTEGER NOT NULL, engines TEXT NOT NULL, won INTEGER NOT NULL);
 CREATE TABLE tables (
@@ -44,50 +43,21 @@ CREATE TABLE forfeits (
 """
 
 
-class StoredEngine(TypedDict):
-    name: str
-    settings: dict[str, Any]  # as the tournament file gave them
-    files: dict[str, str]  # SHA-256, by the word of the command that names the file
-    identity: str
-    excluded: str | None  # why it was left out
-
-
-class StoredEvent(TypedDict):
-    game: str
-    players: int
-    options: dict[str, Any]
-    sides: list[int]
-    time: str
-    openings: str | None
-
-
-class Manifest(TypedDict):
-    """What was asked for. `seats.engine` is an index into `engines`, which only ever grows."""
-
-    run_id: str
-    name: str
-    seed: str
-    arena_version: str
-    settings: dict[str, Any]
-    anchor: dict[str, Any] | None
-    events: dict[str, StoredEvent]
-    engines: list[StoredEngine]
-    finished: bool
-    notes: list[str]  # what a reader of the ratings must know
-
-
-def conditions(event: StoredEvent) -> str:
-    """All but the key that decides a game's luck."""
-    return json.dumps([event["game"], event["players"], event["options"], event["openings"]])
+# What takes a store from each format to the next. A new store is made in format 1, and migrated.
+MIGRATIONS = {
+    1: """
+    BEGIN;
+    ALTER TABLE forfeits ADD COLUMN cpu_s REAL;
+    CREATE TABLE options (game INTEGER PRIMARY KEY, json TEXT NOT NULL);
+    PRAGMA user_version = 2;
+    COMMIT;
+    """,
+}
 
 
 def deal_id(key: str, played_under: str) -> str:
     """The name that a deal is published under. It does not give the key away."""
     return "d" + derive(key, played_under)[:16]
-
-
-def program_hash(engine: StoredEngine) -> str:
-    return hashlib.sha256(" ".join(sorted(engine["files"].values())).encode()).hexdigest()
 
 
 def fingerprint(key: str, engines: Sequence[str], moves: str, forfeits: Iterable[str]) -> int:

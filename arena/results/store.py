@@ -6,16 +6,18 @@ import json
 import os
 import sqlite3
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from arena.errors import ArenaError, InputError
 from arena.ratings.standings import Pairing
 from arena.referee.jobs import Record
+from arena.results.manifest import Manifest
 from arena.results.reader import Reader
-from arena.results.schema import FILE_NAME, SCHEMA, Manifest, fingerprint
+from arena.results.schema import FILE_NAME, FORMAT_1, FORMAT_VERSION, MIGRATIONS, fingerprint
 
 LOCK_NAME = ".lock"
+_BRIEF_S, _CLOSING_S, _PATIENT_S = 1, 5, 30  # how long other programs' queries are waited for
 _DISK_ADVICE = (
     "Is the disk full? The games stored so far are safe, and the same command goes on from them."
 )
@@ -34,26 +36,60 @@ def locked(folder: Path) -> Iterator[None]:
     except OSError as error:
         raise InputError(f"cannot write results to {folder}: {error.strerror}") from None
     with lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise InputError(f"{folder} is in use: another arena is running there") from None
+        for _ in range(10):  # `is_running` holds the lock for an instant
+            with contextlib.suppress(BlockingIOError):
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
+            time.sleep(0.02)
+        else:
+            raise InputError(f"{folder} is in use: another arena is running there")
         yield
 
 
+def is_running(folder: Path) -> bool:
+    """Whether an arena holds this folder."""
+    try:
+        with (folder / LOCK_NAME).open() as lock:
+            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    return False
+
+
 class Store(Reader):
-    def __init__(self, path: Path) -> None:
-        super().__init__(sqlite3.connect(path, timeout=30), path)
-        self.db.execute("PRAGMA journal_mode = WAL")
+    def __init__(self, path: Path, warn: Callable[[str], None]) -> None:
+        super().__init__(sqlite3.connect(path, timeout=_BRIEF_S), path)
+        self.warn = warn
+        self._patiently("PRAGMA journal_mode = WAL")
         self.db.execute("PRAGMA synchronous = NORMAL")  # a power cut may lose games, never corrupt
+        while self.version < FORMAT_VERSION:
+            self.db.executescript(MIGRATIONS[self.version])
+            self.version += 1
         self._next = self.last_number() + 1
         self._engine_ids: dict[str, int] = {}
 
+    def _patiently(self, statement: str) -> None:
+        try:
+            self.db.execute(statement)
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise
+            self.warn(f"waiting up to {_PATIENT_S} s for another program to let go of {self.path}")
+        self.db.execute(f"PRAGMA busy_timeout = {_PATIENT_S * 1000}")
+        self.db.execute(statement)
+
+    def begin(self, manifest: Manifest) -> None:
+        """Mark the main file as open, so that a copy of it without its log can say so."""
+        manifest.open, manifest.opened = True, time.time()
+        self.save_manifest(manifest)
+        self.db.execute("PRAGMA wal_checkpoint(PASSIVE)")
+
     def save_manifest(self, manifest: Manifest) -> None:
         with self.db:
-            self.db.execute("UPDATE manifest SET json = ?", (json.dumps(manifest),))
-        self.manifest = manifest
-        self._engine_ids = {name: place for place, name in enumerate(self.names())}
+            # Unlike pydantic's, this encoder takes the names of files that are not UTF-8.
+            self.db.execute("UPDATE manifest SET json = ?", (json.dumps(manifest.model_dump()),))
+        self.use(manifest)
+        self._engine_ids = {name: place for place, name in enumerate(self.names)}
 
     def engine_id(self, name: str) -> int:
         return self._engine_ids[name]
@@ -73,15 +109,16 @@ class Store(Reader):
             return self.db.execute(insert, (*identity, solo)).lastrowid or 0
         return int(row[0])
 
-    def played(self, table: int, deals: range) -> set[tuple[int, int]]:
-        """The deal and rotation of each stored game."""
-        query = """SELECT deal_index, rotation FROM games
+    def played(self, table: int, deals: range) -> dict[tuple[int, int], int]:
+        """The number of each stored game, by its deal and rotation."""
+        query = """SELECT deal_index, rotation, number FROM games
             WHERE table_id = ? AND deal_index >= ? AND deal_index < ?"""
-        return set(self.db.execute(query, (table, deals.start, deals.stop)))
+        rows = self._all(query, table, deals.start, deals.stop)
+        return {(index, rotation): number for index, rotation, number in rows}
 
     def add(self, records: Sequence[Record]) -> range:
         """Commit some games, and return their numbers."""
-        games, seats, moves, forfeits = [], [], [], []
+        games, seats, moves, forfeits, options = [], [], [], [], []
         now = time.time()
         for number, record in enumerate(records, self._next):
             job, played = record.job, record.moves
@@ -93,15 +130,18 @@ class Store(Reader):
             )
             moves.append((number, *played))
             forfeits += [(number, *forfeit) for forfeit in record.forfeits]
-            for seat, side in enumerate(self.manifest["events"][job.label]["sides"]):
+            options += [(number, json.dumps(job.options))] if job.options else []
+            for seat, side in enumerate(self.manifest.events[job.label].sides):
                 who = (number, seat, side, self._engine_ids[job.engines[seat]])
                 result = (record.ranks[seat], record.scores[seat], kinds.get(seat))
-                seats.append((*who, *result, record.think_s[seat], played.seats.count(str(seat))))
+                effort = (record.think_s[seat], played.seats.count(chr(48 + seat)))
+                seats.append((*who, *result, *effort))
         with self.db:
             self.db.executemany("INSERT INTO games VALUES (?,?,?,?,?,?,?,?,?,?)", games)
             self.db.executemany("INSERT INTO seats VALUES (?,?,?,?,?,?,?,?,?)", seats)
             self.db.executemany("INSERT INTO moves VALUES (?,?,?,?,?,?,?)", moves)
-            self.db.executemany("INSERT INTO forfeits VALUES (?,?,?,?,?,?,?,?,?,?)", forfeits)
+            self.db.executemany("INSERT INTO forfeits VALUES (?,?,?,?,?,?,?,?,?,?,?)", forfeits)
+            self.db.executemany("INSERT INTO options VALUES (?,?)", options)
         self._next += len(records)
         return range(self._next - len(records), self._next)
 
@@ -109,14 +149,24 @@ class Store(Reader):
         """Forget the games that were played ahead of a sequential test's last deal."""
         beyond = "SELECT number FROM games WHERE deal_index >= ?"
         with self.db:
-            for table in ("seats", "moves", "forfeits"):
+            for table in ("seats", "moves", "forfeits", "options"):
                 self.db.execute(f"DELETE FROM {table} WHERE game IN ({beyond})", (index,))
             self.db.execute("DELETE FROM games WHERE deal_index >= ?", (index,))
 
     def close(self) -> None:
-        # A single file can be copied, and read from a folder that is not writable.
+        """Leave one whole file, which can be copied, and read from a folder that is not
+        writable."""
         with contextlib.suppress(sqlite3.Error):
             self.db.rollback()
+            self.manifest.open = False
+            self.save_manifest(self.manifest)
+            self.db.execute(f"PRAGMA busy_timeout = {_CLOSING_S * 1000}")
+            _, pages, moved = self.db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+            if moved < pages:
+                self.warn(
+                    f"another program is reading {self.path}, so the latest games are still in "
+                    f"{FILE_NAME}-wal. Copy both files, or run the same command again"
+                )
             self.db.execute("PRAGMA busy_timeout = 0")
             self.db.execute("PRAGMA journal_mode = DELETE")
         self.db.close()
@@ -127,21 +177,21 @@ def _create(path: Path, manifest: Manifest) -> None:
     for leftover in (draft, Path(f"{draft}-journal"), Path(f"{path}-wal"), Path(f"{path}-shm")):
         leftover.unlink(missing_ok=True)
     with contextlib.closing(sqlite3.connect(draft)) as db:
-        db.executescript(SCHEMA)
-        db.execute("INSERT INTO manifest VALUES (?)", (json.dumps(manifest),))
+        db.executescript(FORMAT_1)
+        db.execute("INSERT INTO manifest VALUES (?)", (json.dumps(manifest.model_dump()),))
         db.commit()
     os.replace(draft, path)
 
 
 @contextlib.contextmanager
-def writing(folder: Path, manifest: Manifest) -> Iterator[Store]:
+def writing(folder: Path, manifest: Manifest, warn: Callable[[str], None]) -> Iterator[Store]:
     """Open or create the store of a `locked` folder, and put this manifest in it."""
     path = folder / FILE_NAME
     try:
         if not path.exists():
             _create(path, manifest)
-        with contextlib.closing(Store(path)) as store:
-            store.save_manifest(manifest)
+        with contextlib.closing(Store(path, warn)) as store:
+            store.begin(manifest)
             yield store
     except sqlite3.DatabaseError as error:
         advice = _ADVICE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, _DISK_ADVICE)

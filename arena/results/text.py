@@ -1,5 +1,8 @@
 """Frames as flat text."""
 
+import csv
+from typing import Any
+
 import pandas as pd
 
 from arena.protocol.narrator import compact
@@ -15,10 +18,13 @@ def flattened(frame: pd.DataFrame) -> pd.DataFrame:
 
 def csv_text(frame: pd.DataFrame, header: bool = True) -> str:
     """CSV in which an apostrophe leads any text that a spreadsheet would run as a formula."""
-    frame = flattened(frame)
+    frame, stray_return = flattened(frame), False
     for name, column in frame.items():
         if column.dtype == "string":
             frame[name] = column.mask(
                 column.str.startswith(_FORMULA_STARTS, na=False), "'" + column
             )
-    return frame.to_csv(index=False, header=header, lineterminator="\n")
+            stray_return |= bool(column.str.contains("\r", regex=False).any())
+    # Python's writer quotes a carriage return only if the line ends have one.
+    quoting: Any = csv.QUOTE_NONNUMERIC if stray_return else csv.QUOTE_MINIMAL
+    return frame.to_csv(index=False, header=header, lineterminator="\n", quoting=quoting)

@@ -1,0 +1,199 @@
+"""What any run's results give in Python, whatever its format: frames, ratings and replays."""
+
+import os
+import shlex
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from arena.errors import InputError, unknown
+from arena.ratings.elo import Anchor, Ratings, read_anchor
+from arena.referee.jobs import FORFEITS
+from arena.results import frames
+from arena.results.manifest import StoredEngine
+from arena.results.reader import MISSING_LOG, Reader, reading
+from arena.results.replay import Replayer
+from arena.results.rows import Nested
+from arena.rules.game import State
+
+
+class EngineRow(NamedTuple):
+    name: str
+    command: str
+    options: Nested
+    hash: str
+    identity: str
+    time: str | None
+    excluded: str | None
+    entrant: str
+    version: int
+    status: str
+
+
+def command_text(engine: StoredEngine) -> str:
+    """A command line that starts the engine in its folder."""
+    builtin = engine.settings.builtin
+    return shlex.join(["arena", "engine", builtin] if builtin else engine.settings.command or [])
+
+
+class Results:
+    """The games that were stored when it was loaded. Each frame is read when first asked for."""
+
+    def __init__(self, folder: str | os.PathLike[str]) -> None:
+        self.folder = Path(folder).expanduser().absolute()
+        with reading(self.folder) as reader:
+            self._last = reader.last_number()
+        with reading(self.folder) as reader:  # read second, it knows all these games' engines
+            self.stored = reader.manifest
+            self.notes = [*self.stored.notes, *([MISSING_LOG] if reader.lacks_log else [])]
+        self.name = self.stored.name
+        self.seed = self.stored.seed
+        self.labels = list(self.stored.events)
+        self._ratings: dict[str | None, Ratings] = {}
+
+    @cached_property
+    def manifest(self) -> dict[str, Any]:
+        """What was asked for, as plain values. `stored` is the same with types."""
+        return self.stored.model_dump(mode="json")
+
+    def __repr__(self) -> str:
+        return f"<Run {self.name!r} in {self.folder}>"
+
+    @contextmanager
+    def reader(self) -> Iterator[Reader]:
+        with reading(self.folder, self._last) as reader:
+            if reader.manifest.run_id != self.stored.run_id:
+                raise InputError(f"{self.folder} holds another run by now: load it again")
+            reader.use(self.stored)
+            yield reader
+
+    def count(self) -> int:
+        """How many games it has."""
+        with self.reader() as reader:
+            return reader.count()
+
+    def parts(self, frame: str) -> Iterator[pd.DataFrame]:
+        """One of the large frames, in parts of bounded size."""
+        with self.reader() as reader:
+            yield from frames.parts(reader, frame)
+
+    def _whole(self, frame: str) -> pd.DataFrame:
+        if MISSING_LOG in self.notes:
+            warnings.warn(MISSING_LOG, stacklevel=4)
+        return pd.concat(self.parts(frame), ignore_index=True)
+
+    @cached_property
+    def games(self) -> pd.DataFrame:
+        return self._whole("games")
+
+    @cached_property
+    def seats(self) -> pd.DataFrame:
+        return self._whole("seats")
+
+    @cached_property
+    def sides(self) -> pd.DataFrame:
+        """As `seats`, but with a team as one row."""
+        return self._whole("sides")
+
+    @cached_property
+    def moves(self) -> pd.DataFrame:
+        return self._whole("moves")
+
+    @cached_property
+    def forfeits(self) -> pd.DataFrame:
+        """Each forfeit, with its evidence."""
+        return self._whole("forfeits")
+
+    @cached_property
+    def engines(self) -> pd.DataFrame:
+        rows = [
+            EngineRow(
+                name=engine.name,
+                command=command_text(engine),
+                options=engine.settings.options,
+                hash=engine.program_hash(),
+                identity=engine.identity,
+                time=engine.settings.time,
+                excluded=engine.excluded,
+                entrant=engine.entrant,
+                version=engine.version,
+                status=engine.status,
+            )
+            for engine in self.stored.engines
+        ]
+        return frames.frame_of(EngineRow, rows)
+
+    def require_label(self, label: str | None) -> None:
+        if label is not None and label not in self.labels:
+            raise unknown("label", label, self.labels)
+
+    def names_of(self, name: str) -> set[str]:
+        """The engines that a name stands for: one, or all versions of an entrant."""
+        if versions := self.stored.versions(name):
+            return {engine.name for engine in versions}
+        raise unknown("engine", name, [engine.name for engine in self.stored.engines])
+
+    def _rate(self, label: str | None) -> Ratings:
+        with self.reader() as reader:
+            return Ratings(reader.deals(label), self.stored.entrants())
+
+    def rated(self, label: str | None = None) -> Ratings:
+        self.require_label(label)
+        if label not in self._ratings:
+            self._ratings[label] = self._rate(label)
+        return self._ratings[label]
+
+    def ratings(self, label: str | None = None, anchor: Anchor | None = None) -> pd.DataFrame:
+        """The Elo table of one label, or of all. `attrs["notes"]` says what it cannot know."""
+        ratings, notes = self.rated(label), []
+        fixed: Mapping[str, Any] | None = None
+        if anchor or self.stored.anchor:
+            name, elo = read_anchor(anchor or dict(self.stored.anchor or {}))
+            # An entrant stands for its first version, so that the scale stays still.
+            played = [e.name for e in self.stored.versions(name) if e.name in ratings.engines]
+            if played or anchor:
+                fixed = {"engine": [*played, name][0], "elo": elo}
+            else:
+                notes.append("The anchor was left out, so the mean is 0.")
+        table = ratings.table(fixed)
+        table.attrs["notes"] += self.notes_on_play(label) + notes
+        return table
+
+    def notes_on_play(self, label: str | None = None) -> list[str]:
+        """What a reader must know of how the games were played, whatever is made of them."""
+        games = {name: event.game for name, event in self.stored.events.items()}
+        return self.rated(label).balance.notes(games) + self.notes
+
+    def crosstable(self, label: str | None = None) -> pd.DataFrame:
+        """The share that each row scored against each column."""
+        return self.rated(label).crosstable()
+
+    def los(self, label: str | None = None) -> pd.DataFrame:
+        """The likelihood that each row is stronger than each column."""
+        return self.rated(label).superiority()
+
+    def score_by_seat(self) -> pd.DataFrame:
+        """The mean points of each seat, by label."""
+        sums = [
+            part.groupby(["label", "seat"])["points"].agg(["count", "sum"])
+            for part in self.parts("seats")
+        ]
+        totals = pd.concat(sums).groupby(["label", "seat"]).sum()
+        means = {"games": totals["count"], "points": totals["sum"] / totals["count"]}
+        return pd.DataFrame(means).reset_index()
+
+    def forfeits_by_kind(self) -> pd.DataFrame:
+        with self.reader() as reader:
+            counts, names = reader.forfeit_counts(), self.stored.entrants()
+        rows = [[counts.get((name, kind), 0) for kind in FORFEITS] for name in names]
+        return pd.DataFrame(rows, pd.Index(names, dtype="string", name="engine"), list(FORFEITS))
+
+    def replay(self, game_id: str | int) -> list[State]:
+        """A game's first position, and the one after each move."""
+        with self.reader() as reader:
+            return Replayer(reader).states(reader.game(game_id))

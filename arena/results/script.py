@@ -1,0 +1,64 @@
+"""What one seat's engine was sent in a stored game, to bring a new process to the same decision."""
+
+from librt.strings import BytesWriter
+
+from arena.errors import InputError
+from arena.protocol.handshake import PROTOCOL_VERSION
+from arena.protocol.narrator import Introduction, Narrator
+from arena.referee.clock import Clock
+from arena.referee.referee import bot_seed, luck_of
+from arena.referee.time_control import parse_time_control
+from arena.results.reader import Reader, StoredGame
+from arena.results.replay import Replayer, unpack
+from arena.rules.game import NO_TIMER
+
+
+def script(reader: Reader, game: StoredGame, ply: int | None) -> str:
+    """From `hai` to the `go` for this ply: by default that of the first forfeit, or else the last.
+
+    The seat's earlier turns are asked too, since a bot's later moves may rest on them.
+    """
+    plies, forfeits = unpack(reader.moves(game.number)), reader.forfeits(game.number)
+    states = Replayer(reader).states(game)
+    if ply is None:
+        ply = forfeits[0].ply if forfeits else len(plies) - 1
+    if ply >= len(states) or states[ply].outcome is not None:
+        raise InputError(
+            f"there is no decision at ply {ply}: the game ended after {len(plies)} moves"
+        )
+    failed_early = [f.seat for f in forfeits if f.at_start and f.ply == ply]
+    seat = failed_early[0] if failed_early else states[ply].to_move
+    engine = next(e for e in reader.manifest.engines if e.name == game.seats[seat].engine)
+    if engine.settings.protocol != "hai":
+        raise InputError(f"{engine.name} speaks GTP: export the game as sgf, and load that")
+    options = {
+        key: text for owner, key, text in reader.options(game.number) if owner == engine.name
+    }
+    options = engine.settings.options | options
+    # A store of format 1 does not know what an engine declared.
+    as_typed = "".join(f"setoption name {name} value {text}\n" for name, text in options.items())
+    rules = states[0].game
+    intro, out = Introduction(rules), BytesWriter()
+    seed = bot_seed(luck_of(rules, game.key, game.rotation, game.seats[0].engine), seat)
+    settings = engine.handshake().settings(options) if engine.declared else as_typed
+    out.write(f"hai {PROTOCOL_VERSION}\n{settings}{intro.lines(seat, seed)}isready\n".encode())
+    narrator = Narrator(intro, seat, engine.wants)
+    clock = Clock(
+        parse_time_control(engine.settings.time or reader.manifest.events[game.label].time)
+    )
+    span, timer = NO_TIMER, 0.0
+    for number, state in enumerate([] if failed_early else states[: ply + 1]):
+        asked = number == ply or plies[number].source in ("engine", "timer")
+        if asked and rules.timer and state.timer_span() != span:
+            span, timer = state.timer_span(), rules.timer
+        if asked and state.to_move == seat:
+            narrator.write_turn(out, state, state.legal())
+            clock.write_go(out, -1 if span == NO_TIMER else timer)
+        if number < ply:
+            made = plies[number]
+            timer = max(0.0, timer - made.think_ms / 1000)
+            if asked and made.seat == seat:
+                clock.charge(made.think_ms / 1000)
+                out.write(b"stop\n" if made.source == "timer" else b"")
+            narrator.witness(state, state.copy().play(made.move))
+    return out.getvalue().decode()
