@@ -1,17 +1,31 @@
-"""Keeps a pool fed, gives out void tasks again, and obeys Ctrl-C."""
+"""Keeps the workers fed, gives out void tasks again, and obeys Ctrl-C."""
 
 import contextlib
 import signal
+import threading
+import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
+from enum import Enum, auto
 
 from arena.errors import ArenaError
-from arena.referee.jobs import Fatal, Record, Task, Verdict, Void
-from arena.tournament.pool import Pool
+from arena.referee.jobs import Fatal, Record, StartResult, Task, Void
+from arena.tournament.workers import Workers
 
 MAX_VOIDS = 10  # of one task; then the fault is not a passing one
 _TICK_S = 0.1
 _MAX_SKIPS = 2000
+
+
+class Idle(Enum):
+    """What a source of tasks gives when it has none just now."""
+
+    BUSY = auto()  # it is passing over games that are stored, and lets us take a breath
+    WAITING = auto()  # for results, or for news
+
+
+class Stopped(BaseException):
+    """A signal cut short some work that may be dropped at any point."""
 
 
 class Interrupts:
@@ -20,16 +34,33 @@ class Interrupts:
     def __init__(self) -> None:
         self.stopping = False
         self.halted = False
+        self._raises = False
 
     def _handle(self, number: int, frame: object) -> None:
         self.halted = self.halted or self.stopping or number != signal.SIGINT
         self.stopping = True
+        if self._raises:
+            self._raises = False
+            raise Stopped
+
+    @contextlib.contextmanager
+    def at_once(self) -> Iterator[None]:
+        """Within it, a signal raises `Stopped`."""
+        try:
+            self._raises = True
+            if self.stopping:
+                raise Stopped
+            yield
+        finally:
+            self._raises = False
 
     @contextlib.contextmanager
     def listening(self) -> Iterator[None]:
         numbers = [signal.SIGINT, signal.SIGTERM]
         if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup must keep working
             numbers.append(signal.SIGHUP)
+        if threading.current_thread() is not threading.main_thread():  # only that one gets signals
+            numbers = []
         before = {number: signal.signal(number, self._handle) for number in numbers}
         try:
             yield
@@ -39,45 +70,47 @@ class Interrupts:
 
 
 class Dispatcher:
-    def __init__(self, pool: Pool, interrupts: Interrupts, warn: Callable[[str], None]) -> None:
-        self.pool = pool
+    def __init__(
+        self, workers: Workers, interrupts: Interrupts, warn: Callable[[str], None]
+    ) -> None:
+        self.workers = workers
         self.interrupts = interrupts
         self.warn = warn
 
-    def run(self, tasks: Iterable[Task | None]) -> Iterator[list[Record | Verdict]]:
+    def run(self, tasks: Iterable[Task | Idle]) -> Iterator[list[Record | StartResult]]:
         """The answers, in batches. It yields at least every tick, if only an empty one."""
         source = iter(tasks)
         again: deque[Task] = deque()
         voids: Counter[Task] = Counter()
-        exhausted = cancelled = False
+        exhausted = cancelled = waiting = False
 
         def take(count: int) -> list[Task]:
-            nonlocal exhausted
+            nonlocal exhausted, waiting
             taken = [again.popleft() for _ in range(min(count, len(again)))]
-            skipped = 0
-            while len(taken) < count and skipped < _MAX_SKIPS and not exhausted:
-                try:
-                    task = next(source)
-                except StopIteration:
-                    exhausted = True
-                else:
-                    skipped += task is None
-                    taken += [task] if task else []
+            skipped, waiting = 0, False
+            while len(taken) < count and skipped < _MAX_SKIPS and not (exhausted or waiting):
+                task = next(source, None)
+                exhausted, waiting = task is None, task is Idle.WAITING
+                skipped += task is Idle.BUSY
+                taken += [] if task is None or isinstance(task, Idle) else [task]
             return taken
 
         while not self.interrupts.halted:
             if not self.interrupts.stopping:
-                self.pool.feed(take)
+                self.workers.feed(take)
             elif not cancelled:
                 cancelled = True
-                self.warn("stopping once the running games end; Ctrl-C again drops them")
-                self.pool.cancel_waiting()
-            if not self.pool.busy() and (cancelled or (exhausted and not again)):
+                if self.workers.busy():
+                    self.warn("stopping once the running games end; Ctrl-C again drops them")
+                self.workers.cancel_waiting()
+            if not self.workers.busy() and (cancelled or (exhausted and not again)):
                 return
-            replies = self.pool.collect(_TICK_S) if self.pool.busy() else []
+            if not self.workers.busy() and (waiting or not self.workers.available()):
+                time.sleep(_TICK_S)
+            replies = self.workers.collect(_TICK_S) if self.workers.busy() else []
             if self.interrupts.halted:
                 return  # the signal may have hit the engines too, and that is no crash of theirs
-            yield [reply for reply in replies if isinstance(reply, (Record, Verdict))]
+            yield [reply for reply in replies if isinstance(reply, (Record, StartResult))]
             lost = [reply for reply in replies if isinstance(reply, Void) and not cancelled]
             for reply in replies:
                 if isinstance(reply, Fatal):

@@ -4,15 +4,15 @@ YAML's own typing would turn an engine named `no` into False, and `1:30` into 90
 that receives a value decides what it means.
 """
 
-import codecs
 import re
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import charset_normalizer
 import yaml
 
 from arena.errors import InputError
+from arena.rules.options import plain_key
 
 MAX_FILE_BYTES = 1_000_000
 MAX_DEPTH = 16
@@ -20,20 +20,31 @@ MAX_VALUES = 200_000  # with aliases written out
 
 Where = tuple[str | int, ...]
 
-_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-]
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_be", "utf_16_le", "utf_32", "cp1252"]
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_EXACT_KEYS = ("env", "options", "tune")  # their keys are other programs' names
 
 
-def plain_key(key: str) -> str:
-    return re.sub(r"[-\s]+", "_", key.strip().lower())
+class Null(str):
+    """An unquoted `null` or `~`. It leaves an optional key out, and is text where text is due."""
+
+
+def decode(data: bytes, source: str) -> str:
+    """A user's file in any common encoding, with plain newlines and blanks."""
+    match = charset_normalizer.from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=1e9, preemptive_behaviour=False
+    ).best()
+    if match is None or "\0" in str(match):
+        raise InputError(f"{source} is not a text file in UTF-8, UTF-16 or Windows-1252")
+    if match.encoding == "cp1252" and not data.decode(errors="ignore").isascii():
+        # Some of it is UTF-8, which would come out garbled.
+        line = data.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
+        raise InputError(f"{source}, line {line}: a byte here is not UTF-8, as the rest is")
+    text = str(match).replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+    return text.replace("\ufeff", "").rstrip("\x1a")
 
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
-    """A user's file in any common encoding, with plain newlines and blanks."""
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
@@ -41,17 +52,7 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     if len(data) > limit:
         raise InputError(f"{path} is too large: the limit is {limit // 1_000_000} MB")
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8-sig")
-    if encoding == "utf-8-sig" and b"\0" in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        if encoding != "utf-8-sig" or b"\0" in data:
-            raise InputError(f"{path} is not a text file: {error.reason}") from None
-        text = data.decode("cp1252", "replace")  # what Windows editors call ANSI
-    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
-    return text.replace("\ufeff", "").rstrip("\x1a")
+    return decode(data, str(path))
 
 
 class Document:
@@ -72,92 +73,87 @@ class Document:
         return self.at_line(self.lines.get(key) if key else None, message)
 
 
-def _line(event: Any) -> int:
-    return int(event.start_mark.line) + 1
+def _line(marked: Any) -> int:
+    return int(marked.start_mark.line) + 1
 
 
-class _Builder:
-    def __init__(self, document: Document, events: Iterator[Any]) -> None:
+class _Walk:
+    """From PyYAML's nodes to plain values, with merge keys, and within the limits."""
+
+    def __init__(self, document: Document) -> None:
         self.document = document
-        self.events = events
-        self.anchors: dict[str, tuple[Any, int]] = {}
         self.values = 0
 
-    def fail(self, event: Any, message: str) -> InputError:
-        return self.document.at_line(_line(event), message)
+    def fail(self, marked: Any, message: str) -> InputError:
+        return self.document.at_line(_line(marked), message)
 
-    def build(self, event: Any, where: Where) -> Any:
-        before = self.values
-        self.document.lines.setdefault(where, _line(event))
+    def value(self, node: yaml.Node, where: Where) -> Any:
+        self.document.lines.setdefault(where, _line(node))
+        self.values += 1 + len(node.value) // 50
         if len(where) > MAX_DEPTH:
-            raise self.fail(event, f"values are nested more than {MAX_DEPTH} deep")
-        value: Any
-        if isinstance(event, yaml.AliasEvent):
-            if event.anchor not in self.anchors:
-                raise self.fail(event, f"there is no anchor &{event.anchor} before this alias")
-            value, size = self.anchors[event.anchor]
-            self.values += size
-        elif isinstance(event, yaml.ScalarEvent):
-            value = event.value if event.value or event.style else None
-            if re.search("[\0\ud800-\udfff]", event.value):
-                raise self.fail(event, "this text holds a character that no program can be given")
-            self.values += len(event.value) // 50
-        elif isinstance(event, yaml.SequenceStartEvent):
-            value = []
-            while not isinstance(item := next(self.events), yaml.SequenceEndEvent):
-                value.append(self.build(item, (*where, len(value))))
-        else:
-            value = self.mapping(where)
-        self.values += 1
+            raise self.fail(node, f"values are nested more than {MAX_DEPTH} deep")
         if self.values > MAX_VALUES:
-            raise self.fail(event, f"the file and its aliases come to over {MAX_VALUES:,} values")
-        if event.anchor:
-            self.anchors[event.anchor] = (value, self.values - before)
-        return value
+            raise self.fail(node, f"the file and its aliases come to over {MAX_VALUES:,} values")
+        if isinstance(node, yaml.SequenceNode):
+            return [self.value(item, (*where, place)) for place, item in enumerate(node.value)]
+        if isinstance(node, yaml.MappingNode):
+            return self.mapping(node, where)
+        if re.search("[\0\ud800-\udfff]", node.value):
+            raise self.fail(node, "this text holds a character that no program can be given")
+        if node.tag.endswith(":null"):
+            return Null(node.value) if node.value else None
+        return node.value
 
-    def mapping(self, where: Where) -> dict[str, Any]:
+    def mapping(self, node: yaml.MappingNode, where: Where) -> dict[str, Any]:
+        owner = [part for part in where if part != "<<" and isinstance(part, str)][-1:]
+        same = str if owner and owner[0] in _EXACT_KEYS else plain_key
         own: dict[str, Any] = {}
         merged: dict[str, Any] = {}
         first_seen: dict[str, int] = {}
-        while not isinstance(event := next(self.events), yaml.MappingEndEvent):
-            if not isinstance(event, yaml.ScalarEvent):
-                raise self.fail(event, "a key must be a word; put quotes round text with { or [")
-            key, line = event.value, _line(event)
-            same = key if where[-1:] == ("env",) else plain_key(key)
-            if same in first_seen:
-                raise self.fail(event, f"'{key}' is given twice, first on line {first_seen[same]}")
-            first_seen[same] = self.document.lines[*where, plain_key(key)] = line
-            value = self.build(next(self.events), (*where, plain_key(key)))
+        for key_node, value_node in node.value:
+            if not isinstance(key_node, yaml.ScalarNode):
+                raise self.fail(key_node, "a key must be a word; put quotes round text with { or [")
+            key = key_node.value
+            if same(key) in first_seen:
+                first = first_seen[same(key)]
+                raise self.fail(key_node, f"'{key}' is given twice, first on line {first}")
+            first_seen[same(key)] = self.document.lines[*where, plain_key(key)] = _line(key_node)
+            value = self.value(value_node, (*where, plain_key(key)))
             if key != "<<":
                 own[key] = value
                 continue
             for source in value if isinstance(value, list) else [value]:
                 if not isinstance(source, dict):
-                    raise self.fail(event, "'<<' takes the alias of a mapping")
+                    raise self.fail(key_node, "'<<' takes the alias of a mapping")
                 merged = {**source, **merged}
-        return {**{k: v for k, v in merged.items() if plain_key(k) not in first_seen}, **own}
+        return {**{key: v for key, v in merged.items() if same(key) not in first_seen}, **own}
+
+
+def _refuse_deep_nesting(text: str, walk: _Walk) -> None:
+    """Before composing, since libyaml's composer would overflow the stack."""
+    depth = 0
+    for event in yaml.parse(text, _LOADER):
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+        if depth > MAX_DEPTH + 1:
+            raise walk.fail(event, f"values are nested more than {MAX_DEPTH} deep")
 
 
 def parse(text: str, source: str) -> Document:
     document = Document(source)
-    text = re.sub(r"(?m)(?<![ \t])[ \t]+$", "", text)
-    events = iter(yaml.parse(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)))
+    text, walk = re.sub(r"(?m)(?<![ \t])[ \t]+$", "", text), _Walk(document)
     try:
-        for event in events:
-            if isinstance(event, yaml.NodeEvent):
-                builder = _Builder(document, events)
-                value = builder.build(event, ())
-                if value is not None and document.data is not None:
-                    raise builder.fail(
-                        event, "a file holds one tournament, and a second starts here"
-                    )
-                document.data = document.data if value is None else value
+        _refuse_deep_nesting(text, walk)
+        nodes = [node for node in yaml.compose_all(text, _LOADER) if node.value != ""]
     except yaml.MarkedYAMLError as error:
         raise _syntax_error(document, text, error) from None
     except (yaml.YAMLError, UnicodeError):
         bad = yaml.reader.Reader.NON_PRINTABLE.search(text)
         line = text.count("\n", 0, bad.start()) + 1 if bad else None
         raise document.at_line(line, "there is a control character here") from None
+    if nodes[1:]:
+        raise walk.fail(nodes[1], "a file holds one tournament, and a second starts here")
+    document.data = walk.value(nodes[0], ()) if nodes else None
     return document
 
 
@@ -169,6 +165,8 @@ def _syntax_error(document: Document, text: str, error: yaml.MarkedYAMLError) ->
     message = f"this is not valid YAML: {error.problem}"
     if re.search(r"^[^{\[]*:\s+[{\[\"'].*[}\]\"'] \S", lines[row]):
         message += "; put single quotes round the whole value"
+    elif re.search(r"[:\[,] *\*\W", f"{lines[row]} "):
+        message += "; put quotes round a pattern that starts with *"
     elif error.context_mark and error.context_mark.line != row:
         message += f" ({error.context} from line {error.context_mark.line + 1})"
     return document.at_line(row + 1, message)

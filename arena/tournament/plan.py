@@ -1,223 +1,264 @@
 """A tournament file, checked against the games and the file system, and ready to run."""
 
+import contextlib
+import dataclasses
 import hashlib
 import os
 import re
+import secrets
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from arena.errors import InputError, nearest
 from arena.games.registry import find_spec
-from arena.referee.jobs import EngineSpec, Event
-from arena.referee.launch import PYTHON, builtin_command
-from arena.referee.openings import listed_opening
-from arena.results.schema import StoredEvent
+from arena.referee.jobs import EngineSpec, Event, Setup, Timeouts
+from arena.results.manifest import Manifest, RunSettings, StoredAnchor, StoredEngine, StoredEvent
 from arena.rules.game import Game
-from arena.tournament.config import Engine, GameEntry, Openings, Tournament, validate
-from arena.tournament.document import Document, Where, parse, read_text
-from arena.tournament.formats import FORMATS
-from arena.tournament.formats.base import Terms
+from arena.rules.options import is_none, plain_key
+from arena.tournament import entrants
+from arena.tournament.books import find_book, read_book
+from arena.tournament.config import CommonKeys, Engine, GameEntry, Openings, validate
+from arena.tournament.document import Document, Null, Where, parse, read_text
+from arena.tournament.entrants import Entrant
+from arena.tournament.formats import FORMATS, format_of
+from arena.tournament.identity import game_code_hash
+from arena.tournament.run import Run
+from arena.version import VERSION
 
-DEFAULT_DEALS = 10
-MAX_OPENINGS_BYTES = 10_000_000
+_SAFEGUARDS = ("memory", "sandbox", "restart", "ponder", "time")
+
+
+def describe_book(lines: list[str]) -> str:
+    digest = hashlib.sha256("\n".join(lines).encode()).hexdigest()[:16]
+    return f"{len(lines)} lines ({digest})"
 
 
 @dataclass
 class PlannedEvent:
     event: Event
-    rules: Game
-    openings: list[str]
+    game: Game
+    book: list[str]
+    book_file: Path | None = None
+    shuffled: bool = False
 
     def stored(self) -> StoredEvent:
-        event, lines = self.event, "\n".join(self.openings)
-        openings = f"{event.random_opening} random moves" if event.random_opening else None
-        if lines:
-            digest = hashlib.sha256(lines.encode()).hexdigest()[:16]
-            openings = f"{len(self.openings)} lines ({digest})"
-        return {
-            "game": event.game,
-            "players": event.players,
-            "options": event.options,
-            "sides": self.rules.sides,
-            "time": str(event.time),
-            "openings": openings,
-        }
+        event, book = self.event, describe_book(self.book) if self.book else None
+        return StoredEvent(
+            game=event.game,
+            players=event.players,
+            options=event.options,
+            sides=self.game.sides,
+            time=str(event.time),
+            openings=f"{event.random_opening} random moves" if event.random_opening else book,
+            book=book,
+            book_file=str(self.book_file) if self.book_file else None,
+            shuffled=self.shuffled,
+            code=game_code_hash(event.game),
+        )
 
 
 @dataclass
 class Plan:
     name: str
-    config: Tournament
+    config: CommonKeys
     events: dict[str, PlannedEvent]
-    engines: dict[str, EngineSpec]
-    engine_settings: dict[str, dict[str, Any]]  # as stored; they survive a move of the folder
+    entrants: dict[str, Entrant]
     file: Path | None
+    overrides: Mapping[str, Any] = dataclasses.field(default_factory=dict)
 
     @property
-    def deals(self) -> int | None:
-        return self.config.deals or (None if self.config.format == "sprt" else DEFAULT_DEALS)
+    def base(self) -> Path:
+        """The folder that the file's paths start from."""
+        return self.file.parent if self.file else Path.cwd()
 
-    def terms(self, entrants: list[str], seed: str) -> Terms:
-        config = self.config
-        return Terms(
-            entrants=entrants,
-            sides={label: planned.rules.side_count() for label, planned in self.events.items()},
-            seed=seed,
-            deals=self.deals,
-            rotate=config.rotate,
-            rounds=config.rounds,
-            tables=config.tables,
-            tiebreak_deals=config.tiebreak_deals,
-        )
+    @property
+    def engines(self) -> dict[str, EngineSpec]:
+        return {name: entrant.spec for name, entrant in self.entrants.items()}
 
     def default_folder(self) -> Path:
         safe = re.sub(r"[^\w .+=@,()-]", "_", self.name).strip(" .")
         return Path("results", safe or "run")
 
+    def book_sizes(self) -> dict[str, int]:
+        return {label: len(planned.book) for label, planned in self.events.items()}
 
-def load_plan(path: Path) -> Plan:
-    return make_plan(parse(read_text(path), str(path)), path.absolute())
+    def setup(self, engines: dict[str, EngineSpec], hidden: set[Path], log: bool = False) -> Setup:
+        events = {label: planned.event for label, planned in self.events.items()}
+        timeouts = Timeouts(**self.config.timeouts.model_dump(exclude={"build"}))
+        return Setup(engines, events, self.config.margin, timeouts, log, tuple(map(str, hidden)))
+
+    def draft(self) -> Manifest:
+        """The manifest of a new run, before anything is known of the engines but their names."""
+        config, system = self.config, FORMATS[self.config.format]
+        return Manifest(
+            run_id=secrets.token_hex(4),
+            name=self.name,
+            seed=config.seed or secrets.token_hex(16),
+            arena_version=VERSION,
+            file=str(self.file) if self.file else None,
+            settings=RunSettings(
+                format=config.format,
+                rotate=config.rotate,
+                margin=config.margin,
+                timeouts=config.timeouts.model_dump(exclude={"build"}),
+                deals=config.deals or system.default_deals,
+                order=system.seeded(list(self.entrants)),
+                **config.model_dump(include=set(system.Keys.model_fields)),
+            ),
+            anchor=StoredAnchor(**config.anchor.model_dump()) if config.anchor else None,
+            events={label: planned.stored() for label, planned in self.events.items()},
+            engines=[StoredEngine(name=n, withdrawn=e.withdrawn) for n, e in self.entrants.items()],
+            finished=False,
+            notes=[],
+        )
+
+
+def load_plan(path: Path, overrides: Mapping[str, Any] | None = None) -> Plan:
+    """`overrides` take the place of the file's keys."""
+    document = parse(read_text(path), str(path))
+    if overrides and isinstance(document.data, dict):
+        replaced = set(map(plain_key, overrides))
+        replaced |= {"game", "games"} if replaced & {"game", "games"} else set()
+        kept = {key: v for key, v in document.data.items() if plain_key(key) not in replaced}
+        document.data = {**kept, **overrides}
+        document.lines = {at: n for at, n in document.lines.items() if not replaced & {*at[:1]}}
+    plan = make_plan(document, path.absolute())
+    plan.overrides = overrides or {}
+    return plan
 
 
 def make_plan(document: Document, file: Path | None = None) -> Plan:
     config = validate(document)
-    base = file.parent if file else Path.cwd()
-    plan = Plan(config.name or (file.stem if file else "match"), config, {}, {}, {}, file)
+    plan = Plan(config.name or (file.stem if file else "match"), config, {}, {}, file)
     for place, entry in enumerate(config.games or [GameEntry(game=config.game or "")]):
         where: Where = ("games", place) if config.games else ()
-        planned = _event(document, config, entry, where, base)
+        planned = _event(document, plan, entry, where)
         label = planned.event.label
         if label in plan.events:
             raise document.error(where, f"two games are labelled '{label}': give each a 'label'")
         plan.events[label] = planned
-    for place, engine in enumerate(config.engines):
-        try:
-            _add_engine(plan, engine, base)
-        except InputError as error:
-            raise document.error(("engines", place), str(error)) from None
-    names = list(plan.engines)
-    if config.anchor and config.anchor.engine not in names:
+    _add_entrants(document, plan)
+    names = list(plan.entrants)
+    # An entry may be yet to come, or to go, and an anchor may be one of its versions.
+    if config.anchor and not config.entries and {*names}.isdisjoint(_stems(config.anchor.engine)):
         missing = config.anchor.engine
         raise document.error(
             ("anchor",), f"no engine is named {missing!r}{nearest(missing, names)}"
         )
     try:
-        FORMATS[config.format](plan.terms(names, ""))
+        plan.entrants = {
+            name: dataclasses.replace(own, spec=dataclasses.replace(own.spec, name=name))
+            for name, stands_for in FORMATS[config.format].contestants(names).items()
+            for own in [plan.entrants[stands_for]]
+        }
+        if not config.entries:  # entries are counted once it is known which are left out
+            format_of(plan.draft()).check()
     except InputError as error:
         raise document.error(("format",), str(error)) from None
     return plan
 
 
-def _event(
-    document: Document, config: Tournament, entry: GameEntry, where: Where, base: Path
-) -> PlannedEvent:
+def _stems(name: str) -> set[str]:
+    return {name, name.rpartition("@")[0]}
+
+
+def _event(document: Document, plan: Plan, entry: GameEntry, where: Where) -> PlannedEvent:
+    config = plan.config
     players = config.players if entry.players is None else entry.players
-    options = entry.options or config.options
-    blamed: Where = ("game",)
     try:
         spec = find_spec(entry.game)
-        for name, value in options.items():
-            blamed = ("options", name)
-            spec.read_options({name: value})
-        blamed = ("options",) if players in spec.players else ("players",)
-        rules = spec.load(players, options)
     except InputError as error:
-        named = re.match(r"option '(\w+)'", str(error))
-        blamed = ("options", named[1]) if named else blamed
+        raise document.error((*where, "game"), str(error)) from None
+    options = {
+        name: value
+        for name, value in (entry.options or config.options).items()
+        # To a timer, null says that there is none.
+        if not (is_none(value) and isinstance(value, Null | None)) or plain_key(name) == "timer"
+    }
+    try:
+        game = spec.load(players, options)
+    except InputError as error:
+        blamed = ("players",) if error.field == "players" else ("options", error.field)
         raise document.error((*where, *blamed), str(error)) from None
     owner = entry if "openings" in entry.model_fields_set else config
     openings = owner.openings or Openings(random=0)
+    time, random_moves = entry.time or config.time, openings.random or 0
+    event = Event(entry.label or spec.id, spec.id, players, game.options, time, random_moves)
+    if openings.file is None:
+        return PlannedEvent(event, game, [])
+    path = find_book(openings.file, plan.base)
     try:
-        lines = (
-            read_openings(base / Path(openings.file).expanduser(), rules) if openings.file else []
-        )
+        book = read_book(path, game, openings.plies)
     except InputError as error:
         raise document.error((*(where if entry.openings else ()), "openings"), str(error)) from None
-    time = entry.time or config.time
-    event = Event(
-        entry.label or spec.id, spec.id, players, rules.options, time, openings.random or 0
-    )
-    return PlannedEvent(event, rules, lines)
+    return PlannedEvent(event, game, book, path, openings.order == "random")
 
 
-def read_openings(path: Path, rules: Game) -> list[str]:
-    if rules.hidden:
-        raise InputError(
-            f"the legal moves of {rules.id} depend on the deal, so it takes no openings file; "
-            "use 'openings: {random: N}'"
-        )
-    start, openings = rules.start(""), []
-    for number, line in enumerate(read_text(path, MAX_OPENINGS_BYTES).split("\n"), 1):
-        words = [word.strip(",;") for word in line.partition("#")[0].split()]
+def _add_entrants(document: Document, plan: Plan) -> None:
+    config, defaults = plan.config, plan.config.engine_defaults
+    entries = entrants.find_entries(config.entries, plan.base)
+    names = entrants.engine_names(config.engines, defaults)
+    for place, (name, own) in enumerate(zip(names, config.engines)):
         try:
-            moves = listed_opening(start, " ".join(words))
+            if own.earlier_run:
+                added = _best_of_run(plan, own)
+            elif own.top:
+                raise InputError("'top' is for 'from', which names an earlier run")
+            elif name in entries and not (own.command or own.builtin):
+                added = [entrants.entry_entrant(name, entries.pop(name), own, defaults)]
+            else:
+                added = [entrants.listed_entrant(name, own, defaults, plan.base)]
+            for entrant in added:
+                if entrant.spec.name in plan.entrants:
+                    raise InputError(
+                        f"two engines are named {entrant.spec.name!r}: give each a 'name' of "
+                        "its own"
+                    )
+                plan.entrants[entrant.spec.name] = entrant
         except InputError as error:
-            raise InputError(f"{path}, line {number}: {error}") from None
-        if moves:
-            end = start.copy()
-            for move in moves:
-                end.apply(move)
-            if end.outcome is not None:
-                raise InputError(f"{path}, line {number}: this opening ends the game")
-            openings.append(" ".join(map(rules.text, moves)))
-    if not openings:
-        raise InputError(f"{path} has no openings")
-    return openings
+            raise document.error(("engines", place), str(error)) from None
+    for name, sources in entries.items():
+        name += " (entry)" if name in plan.entrants else ""
+        plan.entrants[name] = entrants.entry_entrant(name, sources, Engine(), defaults)
 
 
-def default_name(command: list[str]) -> str:
-    """The script's name if the command has one, or else the program's."""
-    scripts = [word for word in command if re.search(r"\.(py|js|mjs|jar|java|sh|rb|pl)$", word)]
-    return Path(scripts[0]).stem if scripts else Path(command[0]).name.strip("{}")
-
-
-def _add_engine(plan: Plan, own: Engine, base: Path) -> None:
-    defaults = plan.config.engine_defaults
-    inherited = defaults.model_fields_set - own.model_fields_set
-    if own.builtin or own.command:
-        inherited -= {"builtin", "command"}
-    if own.builtin:
-        inherited -= {"protocol", "init"}
-    engine = own.model_copy(update={key: getattr(defaults, key) for key in inherited})
-    if bool(engine.builtin) == bool(engine.command):
-        raise InputError("an engine needs either 'builtin' or 'command'")
-    if engine.protocol == "gtp" and (engine.builtin or own.options):
-        raise InputError("'protocol: gtp' takes a 'command', and 'init' in place of 'options'")
-    if own.init and engine.protocol != "gtp":
-        raise InputError("'init' is for 'protocol: gtp'")
-    name = engine.name or engine.builtin or default_name(engine.command or [PYTHON])
-    if name in plan.engines:
-        raise InputError(f"two engines are named {name!r}: give each a 'name' of its own")
-    options = {key: value or "" for key, value in {**defaults.options, **own.options}.items()}
-    env = {key: value or "" for key, value in {**defaults.env, **own.env}.items()}
-    if not all(re.fullmatch("[^=\0]+", key) for key in env):
-        raise InputError("'env' takes names and values, as in {THREADS: 1}")
-    folder = Path(os.path.normpath(base / os.path.expanduser(engine.dir or ".")))
-    command = list(engine.command or builtin_command(engine.builtin or ""))
-    if os.sep in command[0] and not os.path.exists(folder / command[0]):  # noqa: SIM102
-        if os.path.exists(base / command[0]):
-            command[0] = os.path.join(os.path.relpath(base, folder), command[0])
-    plan.engines[name] = EngineSpec(
-        name=name,
-        command=tuple(command),
-        # A built-in bot needs no files, so it runs on a cluster without a shared folder.
-        folder=os.sep if engine.builtin else str(folder),
-        builtin=engine.builtin,
-        options=options,
-        env=env,
-        time=engine.time,
-        protocol=engine.protocol,
-        init=tuple(engine.init),
-        restart=engine.restart,
-        memory=engine.memory,
-        sandbox=engine.sandbox,
-    )
-    # The environment may hold keys, and a store gets passed round.
-    digests = {key: hashlib.sha256(value.encode()).hexdigest()[:12] for key, value in env.items()}
-    plan.engine_settings[name] = {
-        **engine.model_dump(exclude={"name", "time"}),
-        "options": options,
-        "env": digests,
-        "time": str(engine.time) if engine.time else None,
+def _best_of_run(plan: Plan, own: Engine) -> list[Entrant]:
+    if own.model_fields_set - {"earlier_run", "top", *_SAFEGUARDS}:
+        raise InputError(f"'from' takes only 'top' and these keys: {', '.join(_SAFEGUARDS)}")
+    path = Path(own.earlier_run or "").expanduser()
+    # Results go under the current folder, which need not be the file's.
+    run = Run(plan.base / path if (plan.base / path).exists() else path)
+    if not run.stored.finished:
+        raise InputError(f"the run in {path} is not finished, so its best are not known")
+    placed, defaults = run.standings()["engine"].tolist(), plan.config.engine_defaults
+    if own.top and own.top > len(placed):
+        raise InputError(f"'top' is {own.top}, and that run placed only {len(placed)} engines")
+    given = {
+        key: getattr(keys, key)
+        for keys in (defaults, own)
+        for key in keys.model_fields_set.intersection(_SAFEGUARDS)
     }
+    given |= {"time": str(given["time"])} if given.get("time") else {}
+    env = {key: str(value or "") for key, value in defaults.env.items()}
+    stored = {engine.name: engine for engine in run.stored.engines}
+    return [
+        entrants.stored_entrant(
+            stored[name].model_copy(
+                update={"settings": stored[name].settings.model_copy(update=given)}
+            ),
+            run.folder,
+            environment_of(run.stored, stored[name]) | env,
+        )
+        for name in placed[: own.top]
+    ]
+
+
+def environment_of(manifest: Manifest, engine: StoredEngine) -> dict[str, str]:
+    """Values for a stored engine's `env`: those in the file that it played under, or else ours."""
+    env = dict(os.environ)
+    if engine.settings.env and manifest.file:
+        with contextlib.suppress(InputError, KeyError):
+            env |= load_plan(Path(manifest.file)).entrants[engine.entrant].spec.env
+    return env

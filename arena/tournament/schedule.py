@@ -1,17 +1,12 @@
-"""Turns a stage into the jobs that are not stored yet, lazily and in constant memory."""
+"""Turns a block of deals into the jobs that are not stored yet."""
 
-from collections.abc import Iterator
 from itertools import product
 
 from arena.referee.jobs import Job, Slot
 from arena.results.store import Store
 from arena.rules.chance import derive, shuffled
-from arena.tournament.formats.base import Stage, Table
-from arena.tournament.plan import Plan, PlannedEvent
-
-# A table plays this many deals before the next has its turn. Where facts are hidden, it plays them
-# all in one rotation before the next rotation, since a process that meets a deal again is replaced.
-BLOCK = 16
+from arena.tournament.formats.base import Block, Table
+from arena.tournament.plan import Plan
 
 
 def lineup(names: Table, sides: int, index: int, key: str) -> list[str]:
@@ -27,44 +22,62 @@ class Schedule:
     def __init__(self, plan: Plan, store: Store) -> None:
         self.plan = plan
         self.store = store
-        self.seed = store.manifest["seed"]
+        self.seed = store.manifest.seed
+        self.books = {
+            label: sorted(planned.book, key=lambda line: derive(self.seed, "book", line))
+            if planned.shuffled
+            else planned.book
+            for label, planned in plan.events.items()
+        }
+        self._engines: object = None
+        self._active: dict[str, None] = {}
 
-    def jobs(self, stage: Stage) -> Iterator[Job | None]:
-        """None stands for a block that is stored already, so that the caller stays responsive."""
-        for start in range(stage.deals.start, stage.deals.stop, BLOCK):
-            block = range(start, min(start + BLOCK, stage.deals.stop))
-            for label, planned in self.plan.events.items():
-                for table in stage.tables(label):
-                    jobs = list(self._block(planned, stage.round, tuple(sorted(table)), block))
-                    yield from jobs if jobs else [None]
+    def active(self) -> dict[str, None]:
+        engines = self.store.manifest.engines
+        if engines is not self._engines:
+            self._engines = engines
+            self._active = {engine.name: None for engine in engines if engine.status == "active"}
+        return self._active
 
-    def _block(
-        self, planned: PlannedEvent, number: int, names: Table, block: range
-    ) -> Iterator[Job]:
-        label, rules = planned.event.label, planned.rules
-        sides, rotate = rules.side_count(), self.plan.config.rotate
-        table = self.store.table_id(label, number, names, solo=sides == 1)
-        played = self.store.played(table, block)
+    def jobs(self, block: Block) -> list[Job]:
+        """None, if one of the table's engines plays no more."""
+        label, names, active = block.label, tuple(sorted(block.table)), self.active()
+        if not all(name in active for name in names):
+            return []
+        game, book = self.plan.events[label].game, self.books[label]
+        sides, rotate = game.side_count(), self.plan.config.rotate
+        table = self.store.table_id(label, block.round, names, solo=sides == 1)
+        played = self.store.played(table, block.deals)
         # Without an opponent, the rotation says whose turn it is to play the deal.
-        soloists = {self.store.engine_id(name): name for name in names or self.store.entrants()}
+        soloists = {self.store.engine_id(name): name for name in names or active}
         rotations = list(soloists) if sides == 1 else list(range(sides if rotate else 1))
-        slots = list(product(block, rotations))
-        if rules.hidden:
+        slots = [slot for slot in product(block.deals, rotations) if slot not in played]
+        if game.hidden:
             slots.sort(key=lambda slot: slot[1])
-        table_key = derive(self.seed, label, number, *names)
+        table_key = derive(self.seed, label, block.round, *names)
         offset = int(table_key[:8], 16)
+        siblings = {index: number for (index, _), number in played.items()}
+        deals = {}
+        for index in {index for index, _ in slots}:
+            line = index + (offset if block.round > 1 or block.own_lines else 0)
+            opening = book[line % len(book)] if book else ""
+            options = block.options(index) if block.options else ()
+            if index in siblings:  # the book may have grown since, and a tuner has moved on
+                opening = opening and (self.store.opening(siblings[index]) or opening)
+                options = self.store.options(siblings[index])
+            deals[index] = (derive(table_key, index), opening, options)
+        jobs = []
         for index, rotation in slots:
-            if (index, rotation) in played:
-                continue
-            key = derive(table_key, index)
+            key, opening, options = deals[index]
             if sides == 1:
-                engines = (soloists[rotation],) * rules.players
+                engines = (soloists[rotation],) * game.players
             else:
                 # Unrotated, a run of deals shares one order, so that each engine gets each side.
                 cycle, shift = (index, rotation) if rotate else divmod(index, sides)
                 order = lineup(names, sides, cycle, key if rotate else derive(table_key, "", cycle))
                 shift += 0 if rotate else offset
-                engines = tuple(order[(side + shift) % sides] for side in rules.sides)
-            line = index + (offset if number > 1 else 0)
-            opening = planned.openings[line % len(planned.openings)] if planned.openings else ""
-            yield Job(Slot(table, index, rotation), label, key, engines, opening)
+                engines = tuple(order[(side + shift) % sides] for side in game.sides)
+            jobs.append(
+                Job(Slot(table, index, rotation), label, key, engines, opening, options=options)
+            )
+        return jobs

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from arena.errors import ArenaError
+from arena.results.files import LOG_NAME
 from arena.results.printable import printable_lines
 
 MAX_LOG_BYTES = 50_000_000  # then it replaces the one older file
-LOG_NAME = "traffic.log"
 
 
 def append_traffic(folder: Path, heading: str, traffic: str) -> None:

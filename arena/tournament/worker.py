@@ -1,24 +1,35 @@
 """A process that referees one game at a time, and the parent's handle on it."""
 
 import contextlib
+import json
 import os
-import pickle
 import resource
 import select
 import signal
+import subprocess
+import sys
 import threading
 import traceback
 from collections import deque
-from typing import Any
+from collections.abc import Mapping
+from multiprocessing.connection import Connection, Pipe
 
-import multiprocess
-import multiprocess.resource_tracker
-
+from arena.referee import family
 from arena.referee.jobs import Fatal, Reply, Setup, Task, Void
+from arena.referee.referee import Referee
 
 _CANCEL = "cancel"
 _EXIT_GRACE_S = 3.0
+_IDLE_MS = 50  # without a task for so long, it pauses its engines
 _WANTED_FILES = 4096
+# A new interpreter, since a fork would keep the store's lock after its parent's death. Unlike
+# `multiprocessing`, this does not import the user's script again.
+_MAIN = """
+import json, sys
+sys.path[:], pipe, cores = json.loads(sys.argv[1])
+from arena.tournament.worker import worker_main
+worker_main(pipe, cores)
+"""
 
 
 def raise_file_limit() -> None:
@@ -29,7 +40,7 @@ def raise_file_limit() -> None:
 
 
 def _die_with_parent() -> None:
-    multiprocess.parent_process().join()
+    os.read(0, 1)
     os._exit(1)  # the engines' guards see their pipes close
 
 
@@ -38,68 +49,92 @@ def _leave(*_: object) -> None:
     raise SystemExit(1)
 
 
-def _serve(connection: Any, packed_setup: bytes, core: int | None) -> None:
+def worker_main(pipe: int, cores: list[int] | None) -> None:
     # Ctrl-C is the parent's to handle. Unlike an ignored signal, a handler is not inherited.
     signal.signal(signal.SIGINT, lambda *_: None)
     signal.signal(signal.SIGTERM, _leave)
     signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
+    if cores:
+        os.sched_setaffinity(0, cores)
     threading.Thread(target=_die_with_parent, daemon=True).start()
-    if core is not None:
-        os.sched_setaffinity(0, {core})
+    family.adopt_orphans()
+    connection = Connection(pipe)
     with contextlib.suppress(EOFError, ConnectionError):
         try:
-            from arena.referee.referee import Referee
-
-            with contextlib.closing(Referee(pickle.loads(packed_setup))) as referee:
-                _work(connection, referee.handle)
+            with contextlib.closing(Referee(connection.recv())) as referee:
+                _work(connection, referee)
         except (EOFError, ConnectionError):
             raise
-        except Exception as error:  # a bug, perhaps in a plug-in game
-            place = traceback.extract_tb(error.__traceback__)[-1]
-            cause = f"a worker failed with {error!r} at {place.filename}, line {place.lineno}"
-            connection.send_bytes(pickle.dumps(Fatal(cause)))
+        except Exception:
+            connection.send(Fatal(f"a worker failed:\n{traceback.format_exc()}"))
+        finally:
+            family.end_orphans(())
 
 
-def _work(connection: Any, handle: Any) -> None:
+def _work(connection: "Connection[object, object]", referee: Referee) -> None:
     inbox = select.poll()
     inbox.register(connection.fileno(), select.POLLIN)
     waiting: deque[Task] = deque()
+    engines, ended = referee.engines, 0
     while True:
+        if not waiting and not inbox.poll(_IDLE_MS):
+            engines.pause_idle()
         while not waiting or inbox.poll(0):
-            message = pickle.loads(connection.recv_bytes())
-            if message == _CANCEL:
-                while waiting:
-                    connection.send_bytes(pickle.dumps(Void(waiting.popleft(), "cancelled")))
-            else:
+            message = connection.recv()
+            if isinstance(message, Setup):
+                referee.update(message)
+            elif isinstance(message, list):
                 waiting.extend(message)
-        connection.send_bytes(pickle.dumps(handle(waiting.popleft())))
+            while message == _CANCEL and waiting:
+                connection.send(Void(waiting.popleft(), "cancelled"))
+        connection.send(referee.handle(waiting.popleft()))
+        if ended != engines.launched - len(engines.poller.processes):
+            ended = engines.launched - len(engines.poller.processes)
+            family.end_orphans(engines.own_processes())
 
 
 class Worker:
-    def __init__(self, setup: Setup, core: int | None = None) -> None:
-        # A forked worker would inherit the store's lock, and hold it after its parent's death.
-        context = multiprocess.get_context("spawn")
-        self.connection, theirs = context.Pipe()
-        self.core = core
+    def __init__(
+        self, setup: Setup, cores: list[int] | None = None, env: Mapping[str, str] | None = None
+    ) -> None:
+        self.connection, theirs = Pipe()
+        self.cores = cores
         self.tasks: deque[Task] = deque()
         self.dead = False
-        self.process = context.Process(target=_serve, args=(theirs, pickle.dumps(setup), core))
-        self.process.daemon = True
-        multiprocess.resource_tracker.ensure_running()  # its start would undo the mask below
+        self.sending = threading.Lock()
+        arguments = json.dumps([list(map(os.fspath, sys.path)), theirs.fileno(), cores])
         before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
         try:
-            self.process.start()
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", "-c", _MAIN, arguments],
+                stdin=subprocess.PIPE,
+                pass_fds=[theirs.fileno()],
+                env=env,
+            )
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
             theirs.close()
+        self._send(setup)
+        self._due: Setup | None = None
 
     def _send(self, message: object) -> None:
-        with contextlib.suppress(ConnectionError):  # `receive` will find it dead
-            self.connection.send_bytes(pickle.dumps(message))
+        with self.sending, contextlib.suppress(OSError):  # `receive` will find it dead
+            self.connection.send(message)
+
+    def update(self, setup: Setup) -> None:
+        """It goes with the next tasks, since a worker reads nothing while it plays."""
+        self._due = setup
 
     def give(self, tasks: list[Task]) -> None:
+        if self._due:
+            self._send(self._due)
+            self._due = None
         self.tasks.extend(tasks)
         self._send(tasks)
+
+    def has_room(self, depth: int) -> bool:
+        # A large setup could fill the pipe while the worker waits for us to read its replies.
+        return len(self.tasks) <= (0 if self._due else depth // 2)
 
     def cancel_waiting(self) -> None:
         self._send(_CANCEL)
@@ -107,7 +142,7 @@ class Worker:
     def receive(self) -> list[Reply]:
         """Wait for one reply. If the worker has died, all its tasks come back void."""
         try:
-            reply: Reply = pickle.loads(self.connection.recv_bytes())
+            reply: Reply = self.connection.recv()
         except (EOFError, OSError):
             self.dead = True
             lost, self.tasks = self.tasks, deque()
@@ -123,7 +158,7 @@ class Worker:
         self.connection.close()
 
     def join(self) -> None:
-        self.process.join(_EXIT_GRACE_S)
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self.process.wait(_EXIT_GRACE_S)
         self.process.kill()
-        self.process.join()
-        self.process.close()
+        self.process.communicate()

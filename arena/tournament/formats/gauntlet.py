@@ -4,22 +4,36 @@ import math
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 
-from arena.tournament.formats.base import EVERYONE, Format, History, Stage, Table
+from arena.errors import InputError
+from arena.results.store import Store
+from arena.tournament.formats.base import EVERYONE, Block, Format, Table
 
 
 class Gauntlet(Format):
-    takes_latecomers = True
+    @classmethod
+    def seeded(cls, names: list[str]) -> list[str]:
+        return names[:1]
+
+    def check(self) -> None:
+        super().check()
+        if self.manifest.engines[0].excluded:
+            raise InputError("a gauntlet needs its first engine")
+
+    def takes_latecomers(self) -> bool:
+        return len(self.entrants) >= max(self.sides.values())  # or copies have filled its tables
 
     def tables(self, label: str) -> Iterable[Table]:
-        if self.terms.sides[label] == 1:
+        if self.sides[label] == 1:
             return [EVERYONE]
         first, *rest = self.entrants
-        return ((first, *others) for others in combinations(rest, self.table_size(label) - 1))
+        opponents = self.table_size(label, len(self.entrants)) - 1
+        return ((first, *others) for others in combinations(rest, opponents))
 
-    def stages(self, history: History) -> Iterator[Stage]:
-        yield Stage(1, self.tables, self.deals)
+    def schedule(self, store: Store) -> Iterator[Block]:
+        return self.blocks(1, self.tables, self.deals)
 
     def games(self, label: str) -> int:
-        opponents = self.table_size(label) - 1
-        tables = math.comb(len(self.entrants) - 1, opponents)
-        return tables * self.games_at_table(label, opponents + 1)
+        field = len(self.active())
+        size = field if self.sides[label] == 1 else self.table_size(label, len(self.entrants))
+        tables = math.comb(field - 1, size - 1) if self.entrants[0] in self.active() else 0
+        return tables * len(self.deals) * self.games_in_deal(label, size)

@@ -1,10 +1,28 @@
-"""A bracket, seeded in the file's order. Two engines meet in each match."""
+"""A bracket, seeded in the file's order. The better half of each table goes through."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import Annotated, Any
 
-from arena.ratings.standings import Pairing
-from arena.tournament.formats.base import Format, History, Stage, Table, stage_of
+from pydantic import Field
+
+from arena.ratings.standings import Pairing, Scores, Standing
+from arena.results.manifest import Manifest, RunSettings
+from arena.results.reader import EVERY_GAME, Reader
+from arena.results.store import Store
+from arena.tournament.formats.base import Block, Format, Table, Wait, by_round
+from arena.tournament.section import Section
+from arena.tournament.values import whole
+
+
+class KnockoutKeys(Section):
+    tiebreak_deals: Annotated[int, whole(0, 10_000)] = Field(
+        default=10, description="The most extra deals for a tied knockout match"
+    )
+    table_size: Annotated[int, whole(2, 1000)] | None = Field(
+        default=None, description="Engines in a knockout match; the game's sides by default"
+    )
 
 
 def first_round(seeds: list[str]) -> list[Table]:
@@ -16,44 +34,149 @@ def first_round(seeds: list[str]) -> list[Table]:
     return [tuple(seeds[seed] for seed in pair if seed < len(seeds)) for pair in pairs]
 
 
+def snake(seeds: list[str], size: int) -> list[Table]:
+    """As few tables as can be, filled to and fro, so that they are about equally strong."""
+    count = math.ceil(len(seeds) / size)
+    tables: list[list[str]] = [[] for _ in range(count)]
+    for place, name in enumerate(seeds):
+        lap, step = divmod(place, count)
+        tables[-1 - step if lap % 2 else step].append(name)
+    return [tuple(table) for table in tables]
+
+
+def leads(reader: Reader, number: int, deals: int = EVERY_GAME) -> defaultdict[str, float]:
+    """How far each engine is ahead of an even result, over the first `deals` of a round."""
+    sums: defaultdict[str, float] = defaultdict(float)
+    for deal in reader.deals_of_round(number, deals):
+        for name in {finish.engine for finish in deal.contests[0].finishes}:
+            sums[name] += deal.copies * (deal.share(name) - 0.5)
+    return defaultdict(float, {name: round(lead, 9) for name, lead in sums.items()})
+
+
 class Knockout(Format):
+    Keys = KnockoutKeys
     takes_more_deals = False  # they could change who went through
+    shows = ("standings", "ratings")
+    columns = ("rounds", "games", "share", "byes")
 
-    def stages(self, history: History) -> Iterator[Stage]:
-        number, bracket = 1, first_round(self.entrants)
+    def __init__(self, manifest: Manifest) -> None:
+        super().__init__(manifest)
+        self.own = self.own_keys(KnockoutKeys, manifest.settings)
+        sides = max(2, min(self.sides.values()))
+        # Format 1 has no such key, and its matches are of two.
+        stated = "table_size" in (manifest.settings.model_extra or {})
+        self.size = min(self.own.table_size or sides, sides) if stated else 2
+        self.playing = set(self.active())
+        self.round = 0
+
+    @classmethod
+    def seeded(cls, names: list[str]) -> list[str]:
+        return names
+
+    def carry_over(self, new: RunSettings) -> dict[str, Any]:
+        if self.own_keys(KnockoutKeys, new).table_size is None:
+            setattr(new, "table_size", self.size)  # noqa: B010 (it is an extra field)
+        return super().carry_over(new) | {"table_size": self.size}
+
+    def _bracket(self, field: list[str], first: bool) -> list[Table]:
+        if self.size > 2:
+            return snake(sorted(field, key=self.entrants.index), self.size)
+        return first_round(field) if first else list(zip(field[::2], field[1::2]))
+
+    def _places(self, table: Table, final: bool) -> int:
+        """How many go through from a table."""
+        return 1 if final else max(1, min(self.size // 2, len(table) - 1))
+
+    def _order(self, table: Table, lead: defaultdict[str, float]) -> list[str]:
+        return sorted(
+            table, key=lambda n: (n not in self.playing, -lead[n], self.entrants.index(n))
+        )
+
+    def _tied(self, table: Table, lead: defaultdict[str, float], final: bool) -> bool:
+        """Whether only seeding parts the last that goes through from the first that does not."""
+        order, cut = self._order(table, lead), self._places(table, final)
+        return (
+            cut < len(self.playing.intersection(table)) and lead[order[cut - 1]] == lead[order[cut]]
+        )
+
+    def resume(self, reader: Reader) -> None:
+        self.round = max((p.round for p in reader.pairings() if not p.won), default=0)
+
+    def schedule(self, store: Store) -> Iterator[Block | Wait]:
+        if any(pairing.won for pairing in store.pairings()):
+            return
+        bracket = [p.engines for p in store.pairings() if p.round == self.round]
+        field = self.entrants
         while True:
-            self._announce(history, [Pairing(number, table) for table in bracket])
-            open_matches = [table for table in bracket if len(table) == 2]
-            deals = self.deals
-            leads: dict[str, float] = {}
-            while open_matches and deals.stop <= len(self.deals) + self.terms.tiebreak_deals:
-                yield stage_of(number, open_matches, deals)
-                so_far = _leads(history, number, deals.stop)
-                leads |= {name: so_far[name] for table in open_matches for name in table}
-                open_matches = [table for table in open_matches if not leads[table[0]]]
-                deals = range(deals.stop, deals.stop + 1)
-            winners = [
-                min(table, key=lambda name: (-leads.get(name, 0), self.entrants.index(name)))
-                for table in bracket
-            ]
-            number += 1
-            if len(winners) == 1:
-                self._announce(history, [Pairing(number, tuple(winners), won=True)])
+            if not bracket:
+                self.round += 1
+                bracket = self._bracket(field, self.round == 1)
+                store.save_pairings([Pairing(self.round, table) for table in bracket])
+            final, lead, deals = len(bracket) == 1, defaultdict[str, float](float), self.deals
+            while deals.stop <= len(self.deals) + self.own.tiebreak_deals:
+                tied = [table for table in bracket if self._tied(table, lead, final)]
+                if not tied:
+                    break
+                tables = [tuple(name for name in table if name in self.playing) for table in tied]
+                yield from self.blocks(self.round, tables, deals)
+                yield Wait.FOR_ALL
+                lead, deals = (
+                    leads(store, self.round, deals.stop),
+                    range(deals.stop, deals.stop + 1),
+                )
+            field = [n for t in bracket for n in self._order(t, lead)[: self._places(t, final)]]
+            if final:
+                store.save_pairings([Pairing(self.round + 1, tuple(field), won=True)])
                 return
-            bracket = list(zip(winners[::2], winners[1::2]))
+            bracket = []
 
-    def _announce(self, history: History, pairings: list[Pairing]) -> None:
-        if pairings[0] not in history.pairings():
-            history.save_pairings(pairings)
+    def status(self) -> str:
+        return f"round {self.round} of {self.rounds()}"
+
+    def _matches(self) -> list[list[Table]]:
+        """Each round's tables, if the higher seeds always go through."""
+        rounds = [self._bracket(self.entrants, True)]
+        while len(rounds[-1]) > 1:
+            field = [name for table in rounds[-1] for name in table[: self._places(table, False)]]
+            rounds.append(self._bracket(field, False))
+        return rounds
+
+    def rounds(self) -> int:
+        return len(self._matches())
 
     def games(self, label: str) -> int:
-        return (len(self.entrants) - 1) * self.games_at_table(label, 2)
+        sizes = [len(table) for tables in self._matches() for table in tables if table[1:]]
+        return len(self.deals) * sum(self.games_in_deal(label, size) for size in sizes)
 
+    def size_note(self) -> str:
+        return f", and up to {self.own.tiebreak_deals} more deals for each tied match"
 
-def _leads(history: History, number: int, deals: int) -> dict[str, float]:
-    """How far each engine is ahead of its opponent, over the first `deals` of a round."""
-    leads: defaultdict[str, float] = defaultdict(float)
-    for deal in history.deals_of_round(number, deals):
-        for name in {finish.engine for finish in deal.contests[0].finishes}:
-            leads[name] += deal.copies * (deal.share(name) - 0.5)
-    return {name: round(lead, 9) for name, lead in leads.items()}
+    def standings(self, reader: Reader, engines: list[str]) -> list[Standing]:
+        scores, merits = Scores(), {}
+        for number, pairings in by_round(reader.pairings()).items():
+            scores.add_round(reader.deals_of_round(number), pairings)
+            lead = leads(reader, number)
+            for pairing in pairings:
+                if len(pairing.engines) == 1 and not pairing.won:
+                    scores.add_bye(pairing.engines[0], 0)
+                for place, name in enumerate(self._order(pairing.engines, lead)):
+                    # Those that went out in one round rank by their place at its larger tables.
+                    merits[name] = (number, -place if self.size > 2 else 0)
+        return scores.placed(engines, lambda row: merits.get(row.engine, (0, 0)))
+
+    def conclusion(self, reader: Reader) -> list[str]:
+        lines, rounds = [], by_round(reader.pairings())
+        for number, pairings in rounds.items():
+            lead = leads(reader, number)
+            for pairing in pairings:
+                table, final = pairing.engines, len(pairings) == 1
+                if pairing.won:
+                    lines.append(f"{table[0]} is the champion.")
+                elif number + 1 in rounds and self._tied(table, lead, final):
+                    cut = self._places(table, final)
+                    ahead, behind = self._order(table, lead)[cut - 1 : cut + 1]
+                    lines.append(
+                        f"In round {number}, {ahead} tied with {behind}, and won as the higher "
+                        "seed."
+                    )
+        return lines

@@ -4,43 +4,72 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import combinations
+from typing import Annotated
+
+from pydantic import Field
 
 from arena.errors import InputError
+from arena.results.manifest import Manifest
+from arena.results.store import Store
 from arena.rules.chance import rng_from
-from arena.tournament.formats.base import EVERYONE, Format, History, Stage, Table, Terms
+from arena.tournament.formats.base import EVERYONE, Block, Format, Table
+from arena.tournament.section import Section
+from arena.tournament.values import whole
+
+
+class RoundRobinKeys(Section):
+    tables: Annotated[int, whole(1, 100_000)] | None = Field(
+        default=None, description="Play a balanced sample of a round robin's tables"
+    )
 
 
 class RoundRobin(Format):
+    Keys = RoundRobinKeys
     fewest_entrants = 1
 
-    def __init__(self, terms: Terms) -> None:
-        super().__init__(terms)
-        self.takes_latecomers = terms.tables is None
+    def __init__(self, manifest: Manifest) -> None:
+        super().__init__(manifest)
+        self.sample_size = self.own_keys(RoundRobinKeys, manifest.settings).tables
         self._samples: dict[int, list[Table]] = {}
-        for label in terms.sides:
-            needed = math.ceil(len(self.entrants) / self.table_size(label))
+
+    def check(self) -> None:
+        super().check()
+        if len(self.entrants) < min(2, len(self.manifest.engines)):
+            raise InputError("only one engine is left")
+        for label in self.sides:
+            needed = math.ceil(len(self.entrants) / self._size(label))
             if self._count(label) < needed:
                 raise InputError(f"'tables' must be at least {needed}, for every engine to play")
 
+    def takes_latecomers(self) -> bool:
+        # Neither a sample nor a table that copies have filled would fit a larger field.
+        return self.sample_size is None and len(self.entrants) >= max(self.sides.values())
+
+    def _size(self, label: str) -> int:
+        return self.table_size(label, len(self.entrants))
+
     def _count(self, label: str) -> int:
-        possible = math.comb(len(self.entrants), self.table_size(label))
-        return min(possible, self.terms.tables or possible)
+        possible = math.comb(len(self.entrants), self._size(label))
+        return min(possible, self.sample_size or possible)
 
     def tables(self, label: str) -> Iterable[Table]:
-        size, count = self.table_size(label), self._count(label)
-        if self.terms.sides[label] == 1:
+        size, count = self._size(label), self._count(label)
+        if self.sides[label] == 1:
             return [EVERYONE]
         if count == math.comb(len(self.entrants), size):
             return combinations(self.entrants, size)
         if size not in self._samples:
-            self._samples[size] = balanced_sample(self.entrants, size, count, self.terms.seed)
+            self._samples[size] = balanced_sample(self.entrants, size, count, self.manifest.seed)
         return self._samples[size]
 
-    def stages(self, history: History) -> Iterator[Stage]:
-        yield Stage(1, self.tables, self.deals)
+    def schedule(self, store: Store) -> Iterator[Block]:
+        return self.blocks(1, self.tables, self.deals)
 
     def games(self, label: str) -> int:
-        return self._count(label) * self.games_at_table(label, self.table_size(label))
+        field = len(self.active())
+        size = field if self.sides[label] == 1 else self._size(label)
+        tables = min(self._count(label), math.comb(field, size))
+        return tables * len(self.deals) * self.games_in_deal(label, size)
 
 
 def balanced_sample(entrants: list[str], size: int, count: int, seed: str) -> list[Table]:

@@ -1,4 +1,4 @@
-"""Where tasks are played: the interface, and the pool of workers on this machine."""
+"""Where tasks are played: the interface, and the workers on this machine."""
 
 import os
 import select
@@ -20,7 +20,21 @@ def usable_cores() -> list[int]:
     return list(range(os.cpu_count() or 1))
 
 
-class Pool(Protocol):
+def core_share(number: int, workers: int) -> list[int] | None:
+    """One worker's equal share of the cores, or None if there are too few to share out."""
+    cores = usable_cores()
+    size = len(cores) // workers
+    pinnable = size and hasattr(os, "sched_setaffinity")
+    return cores[number * size : (number + 1) * size] if pinnable else None
+
+
+class Workers(Protocol):
+    def update(self, setup: Setup) -> None:
+        """Play all further tasks under this setup."""
+
+    def available(self) -> bool:
+        """Whether there is any worker to give a task to."""
+
     def feed(self, take: Callable[[int], list[Task]]) -> None:
         """Ask `take` for as many tasks as there is room for."""
 
@@ -51,15 +65,30 @@ class Pace:
         return min(most, 1 + int(seconds / self.seconds)) if self.seconds else 1
 
 
-class LocalPool:
-    def __init__(self, setup: Setup, size: int, affinity: bool) -> None:
+class LocalWorkers:
+    def __init__(self, setup: Setup, size: int, affinity: bool | None) -> None:
         raise_file_limit()
         self.setup = setup
         cores = usable_cores()
-        self.vacant = [cores[n % len(cores)] if affinity else None for n in reversed(range(size))]
+        self.vacant = [
+            core_share(n, size)
+            if affinity is None
+            else [cores[n % len(cores)]]
+            if affinity
+            else None
+            for n in reversed(range(size))
+        ]
         self.workers: dict[int, Worker] = {}
         self.poller = select.poll()
         self.pace = Pace()
+
+    def update(self, setup: Setup) -> None:
+        self.setup = setup
+        for worker in self.workers.values():
+            worker.update(setup)
+
+    def available(self) -> bool:
+        return True
 
     def _hire(self) -> Worker:
         try:
@@ -76,7 +105,7 @@ class LocalPool:
         # Short games are queued, so that no worker waits; long ones are not, so that none idles.
         depth = self.pace.games_in(_QUEUED_WORK_S, _MAX_QUEUE)
         for worker in self.workers.values():
-            if len(worker.tasks) <= depth // 2 and (tasks := take(depth - len(worker.tasks))):
+            if worker.has_room(depth) and (tasks := take(depth - len(worker.tasks))):
                 worker.give(tasks)
         while self.vacant and (tasks := take(1)):
             self._hire().give(tasks)
@@ -95,7 +124,7 @@ class LocalPool:
                 replies += worker.receive()
                 if worker.dead:
                     self.poller.unregister(fd)
-                    self.vacant.append(self.workers.pop(fd).core)
+                    self.vacant.append(self.workers.pop(fd).cores)
                     worker.dismiss()
                     worker.join()
             ready = self.poller.poll(0)

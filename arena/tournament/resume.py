@@ -1,0 +1,79 @@
+"""Decides whether a file may go on with the results that are already in its folder."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from arena.errors import InputError
+from arena.results.manifest import Manifest, StoredEvent
+from arena.tournament.formats import format_of
+from arena.tournament.plan import Plan, describe_book
+
+
+class DifferentRunError(InputError):
+    def __init__(self, folder: Path, changes: list[str]) -> None:
+        super().__init__(
+            f"{folder} holds the results of a different tournament:\n"
+            + "".join(f"  - {change}\n" for change in changes)
+            + "Undo that to go on, or start anew with --fresh (it sets them aside) or --out."
+        )
+
+
+def differences(what: str, old: Any, new: Any) -> list[str]:
+    if isinstance(old, dict) and isinstance(new, dict):
+        return [
+            change
+            for key in {**old, **new}
+            for change in differences(
+                f"{what}{'.' if what else ''}{key}", old.get(key), new.get(key)
+            )
+        ]
+    if old == new:
+        return []
+    was, now = (json.dumps(value, ensure_ascii=False)[:80] for value in (old, new))
+    return [f"{what} was {was}, and is now {now}"]
+
+
+def _carry_event(old: StoredEvent, new: StoredEvent, book: list[str]) -> list[str]:
+    """Bring `new` in line with `old` where they may differ, and return a change of code."""
+    earlier_book = old.book or old.openings or ""
+    length = earlier_book.partition(" ")[0]
+    if book and length.isdigit() and describe_book(book[: int(length)]) == earlier_book:
+        new.openings = old.openings  # the book is the same, or has grown at its end
+    elif old.book:
+        old.openings = old.book
+    if old.options == new.options:
+        new.options = old.options  # in their order, on which the deals' ids rest
+    changed = old.code not in (None, new.code)
+    return [f"the code of the game {old.game} has changed"] if changed else []
+
+
+def resumed_manifest(plan: Plan, earlier: Manifest | None) -> tuple[Manifest, list[str]]:
+    """The manifest to play under, with the engines of `earlier`, and how it does not fit that."""
+    manifest = plan.draft()
+    manifest.engines = []
+    if earlier is None:
+        return manifest, []
+    earlier = earlier.model_copy(deep=True)
+    manifest.run_id, manifest.notes, manifest.engines = (
+        earlier.run_id,
+        earlier.notes,
+        earlier.engines,
+    )
+    changes = ["the seed has changed"] if plan.config.seed not in (None, earlier.seed) else []
+    manifest.seed = earlier.seed
+    old, new = earlier.settings, manifest.settings
+    if old.format == new.format:
+        if any(entrant.sources for entrant in plan.entrants.values()):
+            new.order = old.order  # entries that come or go are told of one by one
+        changes += differences("", format_of(earlier).carry_over(new), new.model_dump())
+    else:
+        changes += differences("format", old.format, new.format)
+    for label in earlier.events.keys() & manifest.events.keys():
+        book = plan.events[label].book
+        changes += _carry_event(earlier.events[label], manifest.events[label], book)
+    was, now = (
+        {label: e.model_dump(exclude={"book", "book_file", "code"}) for label, e in events.items()}
+        for events in (earlier.events, manifest.events)
+    )
+    return manifest, changes + differences("game", was, now)

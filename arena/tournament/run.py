@@ -1,0 +1,157 @@
+"""A run's results in Python, with what its format makes of them."""
+
+import json
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+import pandas as pd
+
+from arena.errors import InputError, unknown
+from arena.ratings.elo import Anchor
+from arena.ratings.frame import rate
+from arena.ratings.sequential import Sprt
+from arena.ratings.standings import Standing
+from arena.results import export as writers
+from arena.results.frames import frame_of
+from arena.results.results import Results
+from arena.results.rows import FRAMES
+from arena.tournament.formats import format_of
+from arena.tournament.formats.base import Format
+from arena.tournament.formats.sprt import SprtMatch
+from arena.tournament.formats.tune import Tuner
+
+TABLE_NAMES = (*FRAMES, "ratings", "standings", "engines")
+F = TypeVar("F", bound=Format)
+
+
+class Run(Results):
+    """The games that were stored when it was loaded. Each frame is read when first asked for."""
+
+    @cached_property
+    def format(self) -> Format:
+        system = format_of(self.stored)
+        with self.reader() as reader:
+            system.resume(reader)
+        return system
+
+    def _as(self, kind: type[F], noun: str) -> F:
+        if not isinstance(self.format, kind):
+            raise InputError(f"this run is a {self.stored.settings.format}, not {noun}")
+        return self.format
+
+    def standings(self, all: bool = False) -> pd.DataFrame:
+        """The places of those that still play. With `all`, everyone else follows, unplaced."""
+        engines = self.stored.engines
+        # An entrant stands as the last of its versions that has played.
+        standing = {engine.entrant: engine for engine in engines}
+        standing |= {engine.entrant: engine for engine in engines if not engine.excluded}
+        own = {engine.name: engine for engine in standing.values()}
+        placed = [name for name, engine in own.items() if not (engine.excluded or engine.withdrawn)]
+        with self.reader() as reader:
+            rows = self.format.standings(reader, placed)
+            if all and len(placed) < len(own):
+                others = [name for name in own if name not in set(placed)]
+                rows += self.format.standings(reader, others)
+        frame = frame_of(Standing, rows)
+        if "elo" in self.format.columns:
+            ratings = self.ratings()
+            frame = frame.merge(ratings[["engine", "elo", "low", "high"]], "left", on="engine")
+            frame["entrant"] = pd.array([own[n].entrant for n in frame["engine"]], dtype="string")
+            frame.attrs["notes"] = ratings.attrs["notes"]
+        if all:
+            frame["place"] = frame["place"].astype("Int64").where(frame.index < len(placed))
+            reasons = {e.entrant: e for e in engines}
+            shown = [own[name] for name in frame["engine"]]
+            frame["status"] = pd.array([e.status for e in shown], dtype="string")
+            frame["reason"] = pd.array(
+                [e.reason(reasons[e.entrant]) for e in shown], dtype="string"
+            )
+        return frame
+
+    def sprt(self) -> Sprt:
+        return self._as(SprtMatch, "an sprt").state()
+
+    def tuned(self) -> pd.DataFrame:
+        """Each tuned option, with the value that it started from and the one that it has
+        reached."""
+        tuner = self._as(Tuner, "a tune")
+        values = tuner.values()
+        rows = [(option.name, option.start, float(values[option.name])) for option in tuner.options]
+        return pd.DataFrame(rows, columns=["option", "start", "value"]).astype(
+            {"option": "string", "start": float}
+        )
+
+    @cached_property
+    def tuning(self) -> pd.DataFrame:
+        """The course of a tune: a column for each option, and a row for each number of deals."""
+        tuner = self._as(Tuner, "a tune")
+        frame = pd.DataFrame(tuner.course, columns=[option.name for option in tuner.options])
+        return frame.astype(float).rename_axis("deals")
+
+    def export(self, path: Path, file_format: str, table: str, game_id: str | None = None) -> None:
+        if file_format not in (*writers.FRAME_FORMATS, *writers.GAME_FORMATS):
+            raise unknown("format", file_format, [*writers.FRAME_FORMATS, *writers.GAME_FORMATS])
+        if table not in TABLE_NAMES:
+            raise unknown("table", table, list(TABLE_NAMES))
+        if game_id and file_format != "sgf":
+            raise InputError("a single game is exported as sgf")
+        if file_format in writers.FRAME_FORMATS:
+            small = self.ratings if table == "ratings" else self.standings
+            parts = (
+                self.parts(table)
+                if table in FRAMES
+                else [self.engines if table == "engines" else small()]
+            )
+            writers.write_frame(parts, file_format, path)
+        elif table != "games":
+            raise InputError(f"{file_format} holds games, not the table '{table}'")
+        else:
+            with self.reader() as reader:
+                writers.write_games(reader, file_format, path, game_id)
+
+
+def load(folder: str | os.PathLike[str]) -> Run:
+    """The results in a run's folder, even while it is being played."""
+    return Run(folder)
+
+
+def pooled_ratings(
+    runs: Sequence[Run], label: str | None = None, anchor: Anchor | None = None
+) -> pd.DataFrame:
+    """One table from several runs. Engines are matched by name."""
+    # Of two copies of one run, the later has all that the earlier has.
+    runs = list({run.stored.run_id: run for run in sorted(runs, key=Run.count)}.values())
+    if len(runs) == 1:
+        return runs[0].ratings(label, anchor)
+    sides = pd.concat([run.sides for run in runs], ignore_index=True)
+    if label is not None:
+        labels = sorted({known for run in runs for known in run.labels})
+        if label not in labels:
+            raise unknown("label", label, labels)
+        sides = sides[sides["label"] == label]
+    playing = set(sides["engine"])
+    anchors = [dict(a) for run in runs if (a := run.stored.anchor) and a.engine in playing]
+    table = rate(sides, anchor or next(iter(anchors), None))
+    table.attrs["notes"] += _pooling_notes(runs)
+    return table
+
+
+def _pooling_notes(runs: Sequence[Run]) -> Iterator[str]:
+    meanings: defaultdict[tuple[str, str, str], set[str]] = defaultdict(set)
+    for run in runs:
+        yield from run.notes
+        for label, event in run.stored.events.items():
+            meanings["label", label, "games"].add(event.conditions() + event.time)
+        for engine in run.stored.engines:
+            settings = engine.settings
+            setup = settings.model_dump(include={"options", "time", "env", "init"})
+            identity = [engine.program_hash(), (settings.command or [])[1:], setup]
+            if not engine.excluded:
+                meanings["name", engine.name, "programs"].add(json.dumps(identity, sort_keys=True))
+    for (noun, name, things), kinds in meanings.items():
+        if len(kinds) > 1:
+            yield f"The {noun} {name} hides {len(kinds)} different {things} or settings."

@@ -1,0 +1,43 @@
+"""The start-up check of a whole field: who plays, who is left out, and whether the run can go
+on."""
+
+from collections.abc import Callable
+
+from arena.errors import InputError
+from arena.referee.jobs import StartCheck, StartResult
+from arena.tournament.dispatch import Dispatcher
+from arena.tournament.formats import format_of
+from arena.tournament.roster import Roster
+
+
+def check_field(
+    roster: Roster, dispatcher: Dispatcher, tolerant: bool, warn: Callable[[str], None]
+) -> None:
+    """A broken entry is always left out, and any other engine only if `tolerant`."""
+    manifest, due = roster.manifest, roster.unchecked
+    roster.unchecked, failed = [], {}
+    for results in dispatcher.run(map(StartCheck, due)):
+        for result in results:
+            assert isinstance(result, StartResult)
+            roster.checked(result)
+            failed[result.engine] = result.problem
+    if dispatcher.interrupts.stopping:
+        return
+    latest = {engine.entrant: engine for engine in manifest.engines}.values()
+    broken = [e for e in latest if (failed.get(e.name) or e.excluded) and not e.withdrawn]
+    listing = "".join(f"\n  {e.name}: {failed.get(e.name) or e.excluded}" for e in broken)
+    tried = {*due, *roster.offered}
+    fatal = [e for e in broken if e.entrant not in roster.entries and {e.name, e.entrant} & tried]
+    if fatal and not tolerant:
+        raise InputError(f"{len(broken)} engine(s) failed the start-up check:{listing}")
+    try:
+        format_of(manifest).check()
+    except InputError as error:
+        cause = f"the tournament cannot be played without these engines:{listing}"
+        raise InputError(cause if broken else str(error)) from None
+    if broken:
+        warn(f"these engines failed the start-up check:{listing}")
+    if staying := [engine.name for engine in broken if not engine.excluded]:
+        warn(f"{', '.join(staying)} began this run, and may forfeit the rest")
+    if excluded := [engine.name for engine in broken if engine.excluded]:
+        warn(f"playing without {', '.join(excluded)}")

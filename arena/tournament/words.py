@@ -1,0 +1,48 @@
+"""Engines as they are given on a command line or in a call, as entries of a tournament file."""
+
+import os
+import re
+import shlex
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from arena.bots.builtin import BUILT_IN
+from arena.errors import InputError
+from arena.tournament.entrants import distinct_names
+
+
+def entry_for(word: str) -> dict[str, Any]:
+    """From a built-in's name, a path or a command line, any of them perhaps after `NAME=`."""
+    named = None if os.path.exists(word) else re.fullmatch(r"(\w[\w.+@-]*)=(.+)", word, re.S)
+    name, word = ({"name": named[1]}, named[2]) if named else ({}, word)
+    if word.lower() in BUILT_IN:
+        return {**name, "builtin": word.lower()}
+    try:
+        is_path = os.sep in word and os.path.isfile(word)
+        return {**name, "command": [os.path.abspath(word)] if is_path else shlex.split(word)}
+    except ValueError as error:
+        raise InputError(f"the command {word!r} cannot be split into words: {error}") from None
+
+
+def _entry(engine: Any) -> Any:
+    return entry_for(os.fspath(engine)) if isinstance(engine, str | os.PathLike) else engine
+
+
+def engine_entries(engines: Mapping[str, Any] | Iterable[Any]) -> list[Any]:
+    """From a list, or a mapping by name. Words that would have one name get names of their own."""
+    if isinstance(engines, Mapping):
+        named = {name: _entry(engine) for name, engine in engines.items()}
+        return [{**e, "name": name} if isinstance(e, Mapping) else e for name, e in named.items()]
+    engines = list(engines)
+    entries = list(map(_entry, engines))
+    unnamed = [e for e, given in zip(entries, engines) if e is not given and "name" not in e]
+    taken = {entry.get("name") for entry in entries if isinstance(entry, Mapping)}
+    commands = [entry.get("command") or [entry.get("builtin", "engine")] for entry in unnamed]
+    for entry, stem in zip(unnamed, distinct_names(commands)):
+        name, number = stem, 1
+        while name in taken:
+            number += 1
+            name = f"{stem}-{number}"
+        taken.add(name)
+        entry["name"] = name
+    return entries
