@@ -1,46 +1,60 @@
-"""Hex Arena: tournaments for bots that play hexagon games.
+"""Hex Arena: tournaments for bots that play hexagon games. docs/python.md describes these names.
 
-Names load on first use, so that a bot's start does not pay for pandas.
+They load on first use, so that a bot's start does not pay for pandas.
 """
+
+from arena.version import VERSION
+
+__version__ = VERSION
 
 TYPE_CHECKING = False  # importing `typing` would slow every bot's start
 if TYPE_CHECKING:
-    from arena.bots.kit import Bot as Bot
-    from arena.bots.options import Check as Check
-    from arena.bots.options import Combo as Combo
-    from arena.bots.options import Spin as Spin
-    from arena.bots.options import String as String
-    from arena.bots.turn import Turn as Turn
-    from arena.games.registry import load_game as load_game
-    from arena.games.registry import new_game as new_game
-    from arena.ratings.frame import rate as rate
-    from arena.ratings.sequential import sprt as sprt
-    from arena.results.run import Run as Run
-    from arena.results.run import load as load
+    from arena.api import run
+    from arena.bots.kit import Bot
+    from arena.bots.options import Check, Combo, Float, Spin, String
+    from arena.bots.turn import Turn
+    from arena.games.registry import load_game, new_game
+    from arena.ratings.frame import rate
+    from arena.ratings.sequential import sprt
+    from arena.tournament.run import Run, load
+
+__all__ = [
+    "Bot",
+    "Check",
+    "Combo",
+    "Float",
+    "Run",
+    "Spin",
+    "String",
+    "Turn",
+    "load",
+    "load_game",
+    "new_game",
+    "rate",
+    "run",
+    "sprt",
+]
 
 _HOMES = {
-    "Bot": "arena.bots.kit",
-    "Check": "arena.bots.options",
-    "Combo": "arena.bots.options",
-    "Spin": "arena.bots.options",
-    "String": "arena.bots.options",
-    "Turn": "arena.bots.turn",
-    "load_game": "arena.games.registry",
-    "new_game": "arena.games.registry",
-    "rate": "arena.ratings.frame",
-    "sprt": "arena.ratings.sequential",
-    "Run": "arena.results.run",
-    "load": "arena.results.run",
+    "api": ["run"],
+    "bots.kit": ["Bot"],
+    "bots.options": ["Check", "Combo", "Float", "Spin", "String"],
+    "bots.turn": ["Turn"],
+    "games.registry": ["load_game", "new_game"],
+    "ratings.frame": ["rate"],
+    "ratings.sequential": ["sprt"],
+    "tournament.run": ["Run", "load"],
 }
 
 
 def __getattr__(name: str) -> object:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'arena' has no attribute '{name}'")
     from importlib import import_module
 
-    return getattr(import_module(_HOMES[name]), name)
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"arena.{home}"), name)
+    raise AttributeError(f"module 'arena' has no attribute '{name}'")
 
 
 def __dir__() -> list[str]:
-    return sorted(_HOMES)
+    return sorted([*__all__, "__version__"])

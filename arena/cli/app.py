@@ -1,6 +1,7 @@
 """Gathers the subcommands, and turns errors into messages and exit codes."""
 
 import io
+import os
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -12,8 +13,9 @@ from arena.results.printable import printable_lines
 from arena.version import VERSION, is_compiled
 
 COMMANDS = (
-    *("run", "match", "rate", "standings", "export", "report", "replay", "verify"),
-    *("games", "new", "check", "engine", "play", "schema"),
+    *("run", "match", "sprt", "status", "rate", "standings", "list", "export", "report"),
+    *("replay", "rerun", "verify", "games", "new", "check", "engine", "play", "openings"),
+    *("perft", "vectors", "schema"),
 )
 
 app = typer.Typer(
@@ -54,10 +56,19 @@ def _arena(
 
 
 def run_app() -> None:
+    for number, name in enumerate(("stdin", "stdout", "stderr")):
+        if (
+            getattr(sys, name) is None
+        ):  # it was closed, and the next file opened would take its place
+            os.dup2(os.open(os.devnull, os.O_RDWR), number)
+            os.set_inheritable(number, True)
+            setattr(sys, name, os.fdopen(number, "w" if number else "r"))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # an ASCII terminal must not end a run
     try:
         app(prog_name="arena")
+    except BrokenPipeError:  # as after `| head`
+        os._exit(1)
     except (ArenaError, OSError) as error:
         print(f"error: {printable_lines(str(error))}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)

@@ -1,15 +1,25 @@
 import os
-from typing import Annotated
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arena.cli.shared import engine_entries, say
+from arena.cli.shared import say
+from arena.errors import InputError
+
+if TYPE_CHECKING:
+    from arena.referee.conduct import Finding
 
 
 def check(
     command: Annotated[list[str], typer.Argument(metavar="-- COMMAND...")],
     game: Annotated[
         list[str] | None, typer.Option(help="Check only this game; may be repeated.")
+    ] = None,
+    like: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Take a folder or zip file as this tournament would."),
     ] = None,
     timeout: Annotated[
         float, typer.Option(min=0.1, max=3600, help="Seconds to wait for an answer off the clock.")
@@ -20,28 +30,54 @@ def check(
     \b
     Example:
       arena check --game bridge -- python3 bot.py
+      arena check --like contest.yaml my-bot.zip
     """
     from arena.games.registry import find_spec
-    from arena.referee.conduct import Examination
+    from arena.referee.conduct import ConductCheck
     from arena.referee.jobs import EngineSpec
     from arena.referee.launch import builtin_command
-    from arena.report.game_text import evidence_lines
+    from arena.tournament.words import entry_for
 
+    if like is not None:
+        if command[1:] or game:
+            raise InputError("--like FILE takes one folder or zip file, and the file's games")
+        _check_entry(like, Path(command[0]), timeout)
+        return
     games = [find_spec(name).id for name in game or []]
     if len(command) == 1:
-        entry = engine_entries(command)[0]
+        entry = entry_for(command[0])
         command = (
             list(builtin_command(entry["builtin"])) if "builtin" in entry else entry["command"]
         )
     spec = EngineSpec("bot", tuple(command or [""]), os.getcwd())
+    faults = _tell(ConductCheck(spec, timeout).findings(games), "FAIL")
+    say([f"{faults} check(s) failed." if faults else "All checks passed."])
+    if faults:
+        raise typer.Exit(1)
+
+
+def _check_entry(file: Path, entry: Path, timeout: float) -> None:
+    from arena.tournament.plan import load_plan
+    from arena.tournament.try_entry import EntryRefusedError, try_entry
+
+    try:
+        faults = _tell(try_entry(load_plan(file), entry, timeout, lambda line: say([line])), "WARN")
+    except EntryRefusedError as refusal:
+        say([f"FAIL  {refusal}", f"{file} would leave this entry out."])
+        raise typer.Exit(1) from None
+    say([f"{file} would take this entry" + (", but it may forfeit games." if faults else ".")])
+
+
+def _tell(findings: Iterable["Finding"], mark: str) -> int:
+    """Returns the number of faults."""
+    from arena.report.game_text import evidence_lines
+
     faults = 0
-    for name, fault, remedy in Examination(spec, timeout).findings(games):
+    for name, fault, remedy in findings:
         if fault is None:
             say([f"ok    {name}"])
             continue
         faults += 1
         evidence = evidence_lines(fault.traffic, fault.stderr)
-        say([f"FAIL  {name}: {fault.detail}", *evidence, f"  To mend it: {remedy}"])
-    say([f"{faults} check(s) failed." if faults else "All checks passed."])
-    if faults:
-        raise typer.Exit(1)
+        say([f"{mark}  {name}: {fault.detail}", *evidence, f"  To mend it: {remedy}"])
+    return faults

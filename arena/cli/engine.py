@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from arena.bots.builtin import BUILT_IN
-from arena.errors import InputError, nearest
+from arena.errors import unknown
 
 
 def engine(name: Annotated[str, typer.Argument(metavar="NAME", help=", ".join(BUILT_IN))]) -> None:
@@ -14,8 +14,5 @@ def engine(name: Annotated[str, typer.Argument(metavar="NAME", help=", ".join(BU
       echo "hai 1" | arena engine mcts
     """
     if name.lower() not in BUILT_IN:
-        raise InputError(
-            f"there is no built-in bot {name!r}{nearest(name, list(BUILT_IN))}; "
-            f"there are: {', '.join(BUILT_IN)}"
-        )
+        raise unknown("built-in bot", name, list(BUILT_IN))
     BUILT_IN[name.lower()]().run()

@@ -19,6 +19,9 @@ def export(
             help="games, seats, sides, moves, positions, forfeits, ratings, standings or engines."
         ),
     ] = "games",
+    game: Annotated[
+        str | None, typer.Option(metavar="GAME_ID", help="Only this game, as sgf.")
+    ] = None,
 ) -> None:
     """Write one of a run's tables to a file.
 
@@ -26,7 +29,6 @@ def export(
     Example:
       arena export results/cup --format parquet --table positions --out train.parquet
     """
-    from arena.results.export import export as write
-    from arena.results.run import Run
+    from arena.tournament.run import Run
 
-    write(Run(folder), (file_format or out.suffix[1:] or "csv").lower(), table.lower(), out)
+    Run(folder).export(out, (file_format or out.suffix[1:] or "csv").lower(), table.lower(), game)

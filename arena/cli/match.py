@@ -1,24 +1,26 @@
 import json
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
 from arena.cli import shared
-from arena.cli.run import carry_out
+from arena.cli.playing import carry_out
 
 
 def match(
     game: shared.GameName,
-    engines: Annotated[
-        list[str], typer.Argument(metavar="ENGINE...", help="A built-in's name, or a command.")
-    ],
+    engines: Annotated[list[str], typer.Argument(metavar="ENGINE...", help=shared.ENGINE_HELP)],
     deals: Annotated[int | None, typer.Option(help="Per table; 10 by default.")] = None,
     time: shared.Time = None,
     move: shared.MoveTime = None,
     nodes: shared.Nodes = None,
+    depth: shared.Depth = None,
     players: shared.Players = None,
     option: shared.GameOptions = None,
-    openings: Annotated[int | None, typer.Option(help="Random moves to open with.")] = None,
+    settings: shared.Settings = None,
+    openings: shared.RandomMoves = None,
+    book: shared.Book = None,
     seed: shared.Seed = None,
     out: shared.Out = None,
     workers: shared.Workers = None,
@@ -26,30 +28,43 @@ def match(
     fresh: shared.Fresh = False,
     log: shared.Log = False,
     cluster: shared.Cluster = None,
+    as_json: shared.Json = False,
+    fail_on: shared.FailOn = None,
 ) -> None:
     """Play a round robin without a file.
 
     \b
     Example:
-      arena match bridge mcts "./bot --fast" -o size=7 --move 0.05
+      arena match bridge mcts "new=./bot --fast" --set new.Depth=4 -o size=7 --move 0.05
     """
-    from arena.referee.launch import file_hashes
-    from arena.rules.chance import derive
-    from arena.tournament.document import Document
-    from arena.tournament.plan import make_plan
-    from arena.tournament.runner import RunOptions
-
     given = {
         "game": game,
         "players": players,
         "options": shared.game_options(option),
-        "time": shared.time_control(time, move, nodes),
-        "openings": {"random": openings} if openings else None,
+        "time": shared.time_control(time, move, nodes, depth),
+        "openings": shared.openings(openings, book),
         "seed": seed,
-        "engines": shared.engine_entries(engines),
+        "engines": shared.engines_with_options(engines, settings),
     }
-    plan = make_plan(Document("", {**given, "deals": deals}))
-    # The same command resumes, but a rebuilt bot or another setting gets a folder of its own.
-    programs = [file_hashes(spec) for spec in plan.engines.values()]
-    plan.name = f"{next(iter(plan.events))}-{derive(json.dumps([given, programs]))[:6]}"
-    carry_out(plan, RunOptions(out or plan.default_folder(), workers, cluster, fresh, log), dry_run)
+    keys = {**given, "deals": deals, "workers": workers, "cluster": cluster}
+    out = out or _folder_of_first_release(given)
+    carry_out(None, keys, dry_run, as_json, fail_on, out=out, fresh=fresh, log=log)
+
+
+def _folder_of_first_release(given: dict[str, Any]) -> Path | None:
+    """Release 1.0.0 named a match's folder otherwise, and a match that it began goes on there."""
+    from arena.bots.builtin import YARDSTICK_VERSION
+    from arena.games.registry import canonical_id
+    from arena.referee.jobs import EngineSpec
+    from arena.referee.launch import file_hash, named_files
+    from arena.rules.chance import derive
+
+    programs = []
+    for entry in given["engines"]:
+        files = named_files(EngineSpec("", tuple(entry.get("command") or [""])))
+        hashes = {word: file_hash(path) for word, path in files.items() if path.suffix != ".log"}
+        programs.append({entry["builtin"]: YARDSTICK_VERSION} if "builtin" in entry else hashes)
+    entries = [{"name": entry["name"], **entry} for entry in given["engines"]]
+    digest = derive(json.dumps([{**given, "engines": entries}, programs]))
+    folder = Path("results", f"{canonical_id(given['game'])}-{digest[:6]}")
+    return folder if folder.is_dir() else None

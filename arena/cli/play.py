@@ -1,20 +1,13 @@
 import contextlib
 import secrets
-import textwrap
 from itertools import cycle
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from arena.cli import shared
 from arena.cli.shared import say
-from arena.errors import InputError, nearest
-
-if TYPE_CHECKING:
-    from arena.referee.table import Table
-    from arena.rules.game import State
-
-_HELP = "Type a move, 'moves' for the legal ones ('moves r7' for those with r7), or 'resign'."
+from arena.errors import InputError
 
 
 def play(
@@ -39,11 +32,13 @@ def play(
     Example:
       arena play hexagonos --vs mcts greedy
     """
-    from arena.referee.jobs import Audition, Job, Setup, Slot
+    from arena.api import plan_for
+    from arena.referee.faults import VoidError
+    from arena.referee.jobs import Job, Slot, StartCheck
     from arena.referee.referee import Referee
     from arena.report.game_text import outcome_lines
-    from arena.tournament.document import Document
-    from arena.tournament.plan import make_plan
+    from arena.report.terminal_player import HELP, Commentary, TerminalPlayer
+    from arena.rules.outcome import Outcome
 
     opponents = [*(vs or []), *(more or [])] or ["mcts"]
     given = {
@@ -51,78 +46,26 @@ def play(
         "players": len(opponents) + 1 if players is None else players,
         "options": shared.game_options(option),
         "time": shared.time_control(time, move, nodes) or {"move": 1},
-        "engines": shared.engine_entries(opponents),
+        "engines": opponents,
     }
-    plan = make_plan(Document("", given))
+    plan = plan_for(None, given)
     (event,) = (planned.event for planned in plan.events.values())
     if seat >= event.players:
         raise InputError(f"--seat must be below {event.players}, the number of players")
     if (vs or more) and len(opponents) >= event.players:
         raise InputError(f"{event.players} players leave no seat for {len(opponents)} opponents")
     bots = cycle(plan.engines)
-    engines = tuple("" if place == seat else next(bots) for place in range(event.players))
-    names = [name or "you" for name in engines]
-    with contextlib.closing(Referee(Setup(plan.engines, {event.label: event}))) as referee:
-        for name in filter(None, dict.fromkeys(engines)):
-            if problem := referee.audition(Audition(name)).problem:
-                raise InputError(f"{name} failed the start-up check: {problem}")
-        key = seed or secrets.token_hex(16)
-        table = referee.open_table(Job(Slot(0, 0, 0), event.label, key, engines))
-        say([f"You have seat {seat}. {_HELP}"])
-        _take_turns(table, seat, names)
-        say(outcome_lines(table.finish(), names))
-        referee.bench.release_all()
-
-
-def _take_turns(table: "Table", seat: int, names: list[str]) -> None:
-    from arena.referee.faults import EngineError, SuspendedError
-    from arena.report.game_text import forfeit_lines, position
-
-    state = table.state
-    while table.running() and seat not in table.forfeited:
-        before, plies = state.copy(), len(table.texts)
-        mover = state.to_move
-        if mover == seat:
-            say(["", position(state, seat)])
-            chosen = _ask(state)
-            if chosen is None:
-                table.forfeit(seat, EngineError("resign", "you resigned"))
-            else:
-                table.make(chosen, "e")
-            continue
+    names = tuple("you" if place == seat else next(bots) for place in range(event.players))
+    with contextlib.closing(Referee(plan.setup(plan.engines, set()))) as referee:
         try:
-            table.step()
-        except SuspendedError as error:
+            for name in dict.fromkeys(names[:seat] + names[seat + 1 :]):
+                if problem := referee.check(StartCheck(name)).problem:
+                    raise InputError(f"{name} failed the start-up check: {problem}")
+            say([f"You have seat {seat}. {HELP}"])
+            job = Job(Slot(0, 0, 0), event.label, seed or secrets.token_hex(16), names)
+            commentary = Commentary(seat, names)
+            record = referee.play(job, {seat: TerminalPlayer()}, [commentary])
+        except VoidError as error:
             raise InputError(f"the game is void: {error}") from None
-        for text in table.texts[plies:]:
-            seen = text if text == "timeout" else before.seen_as(state.game.read_move(text), seat)
-            if seen:
-                say([f"{names[mover]} (seat {mover}) plays {seen}"])
-        if table.forfeits and table.forfeits[-1].seat == mover and len(table.texts) == plies:
-            say(forfeit_lines(table.forfeits[-1], names)[:2])
-    while table.running():
-        table.step()
-    say(["", position(state, seat)])
-
-
-def _ask(state: "State") -> int | None:
-    """The person's move, or None if they give up."""
-    legal = state.legal_moves()
-    while True:
-        try:
-            word, _, rest = input("your move> ").strip().lower().partition(" ")
-        except EOFError:
-            return None
-        if word in ("resign", "quit", "exit"):
-            return None
-        if word in ("moves", "legal", "?"):
-            matching = " ".join(move for move in legal if rest.strip() in move)
-            say(textwrap.wrap(matching or "There is no such move.", 100, break_on_hyphens=False))
-        elif word in ("", "help"):
-            say([_HELP])
-        else:
-            typed = word + rest.replace(" ", "")
-            try:
-                return state.parse(typed, state.legal())
-            except InputError as error:
-                say([f"{error}{nearest(typed, legal)}", f"For example: {legal[0]}. {_HELP}"])
+    commentary.show_position()
+    say(outcome_lines(Outcome(record.ranks, record.scores, record.reason), names))

@@ -9,6 +9,10 @@ from arena.cli.shared import Style, StyleOption
 def rate(
     folders: Annotated[list[Path], typer.Argument(metavar="DIR...", help="Runs' folders.")],
     label: Annotated[str | None, typer.Option(help="Only the games with this label.")] = None,
+    anchor: Annotated[
+        str | None,
+        typer.Option(metavar="NAME[=ELO]", help="Fix this engine's rating; at 0 by default."),
+    ] = None,
     style: StyleOption = Style.TABLE,
 ) -> None:
     """Show the Elo table of one run, or of several pooled.
@@ -17,7 +21,12 @@ def rate(
     Example:
       arena rate results/monday results/tuesday --format md
     """
+    from arena.report.summary import ratings_for_people
     from arena.report.tables import print_frame
-    from arena.results.run import Run, pooled_ratings
+    from arena.rules.options import read_number
+    from arena.tournament.run import Run, pooled_ratings
 
-    print_frame(pooled_ratings([Run(folder) for folder in folders], label), style)
+    name, _, elo = (anchor or "").rpartition("=")
+    fixed = {"engine": name, "elo": elo} if name and read_number(elo) is not None else anchor
+    table = pooled_ratings([Run(folder) for folder in folders], label, fixed)
+    print_frame(ratings_for_people(table) if style in (Style.TABLE, Style.MD) else table, style)

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.shared import Folder, say
+from arena.cli.shared import Folder, GameId, say
 
 _CLEAR_SCREEN = "\x1b[2J\x1b[H"
 _KEYS = "right or space: next, left: back, g: first, G: last, q: quit"
@@ -40,11 +40,14 @@ def _keys() -> Iterator[str]:
 
 def replay(
     folder: Folder,
-    game_id: Annotated[str, typer.Argument(metavar="GAME_ID", help="An id, or just its number.")],
+    game_id: GameId,
     ply: Annotated[
         int | None, typer.Option(min=0, help="Show the board after so many moves.")
     ] = None,
     every: Annotated[bool, typer.Option("--all", help="Print the board after every move.")] = False,
+    stdin: Annotated[
+        bool, typer.Option("--stdin", help="Print what brings a new bot to the decision at --ply.")
+    ] = False,
 ) -> None:
     """Step through one game, and show the evidence of its forfeits.
 
@@ -53,20 +56,23 @@ def replay(
     \b
     Example:
       arena replay results/cup 17
+      arena replay results/cup 17 --ply 30 --stdin > input.txt
     """
     from arena.report import game_text
     from arena.results.reader import reading
     from arena.results.replay import Replayer, unpack
+    from arena.results.script import script
 
     with reading(folder) as reader:
         game = reader.game(game_id)
+        if stdin:
+            print(script(reader, game, ply), end="")
+            return
         states, plies = Replayer(reader).states(game), unpack(reader.moves(game.number))
-        forfeits = reader.forfeits(game.number)
-    names = [seat.engine for seat in game.seats]
+        ending = game_text.ending_lines(reader, game, str(folder))
+    names = game.names()
     title = f"game {reader.game_id(game.number)}, {game.label}: {', '.join(names)}"
     moves = [game_text.ply_line(number, made, names) for number, made in enumerate(plies)]
-    ending = game_text.outcome_lines(game.outcome(), names)
-    ending += [line for forfeit in forfeits for line in game_text.forfeit_lines(forfeit, names)]
 
     def screen(made: int) -> list[str]:
         return [*moves[:made][-1:], game_text.position(states[made]), ""]

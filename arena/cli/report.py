@@ -25,7 +25,7 @@ def report(
     """
     from arena.report.html import Selection, render
     from arena.results.files import replacing
-    from arena.results.run import Run
+    from arena.tournament.run import Run
 
     run = Run(folder)
     page = render(run, Selection(replays, tuple(game or ()), engine, label, int(max_mb * 1e6)))

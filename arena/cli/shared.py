@@ -1,17 +1,13 @@
 """Arguments that several commands take."""
 
-import os
-import shlex
-from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from arena.bots.builtin import BUILT_IN
-from arena.errors import InputError
-from arena.results.printable import printable_lines
+from arena.errors import InputError, unknown
+from arena.results.printable import say as say
 
 
 class Style(StrEnum):
@@ -39,10 +35,24 @@ GameOptions = Annotated[
 Time = Annotated[str | None, typer.Option(help="Seconds plus increment, such as 10+0.1.")]
 MoveTime = Annotated[str | None, typer.Option(help="Seconds per move.")]
 Nodes = Annotated[str | None, typer.Option(help="Nodes per move.")]
-
-
-def say(lines: Iterable[str]) -> None:
-    print(printable_lines("\n".join(lines)), flush=True)
+Depth = Annotated[str | None, typer.Option(help="Depth per move.")]
+GameId = Annotated[
+    str, typer.Argument(metavar="GAME_ID", help="An id, just its number, or the game's name.")
+]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="NAME.OPTION=VALUE", help="An engine's option; may be repeated."),
+]
+RandomMoves = Annotated[int | None, typer.Option(help="Random moves to open with.")]
+Book = Annotated[
+    str | None, typer.Option(metavar="FILE", help="Openings, taken in a random order.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
+FailOn = Annotated[
+    str | None,
+    typer.Option(metavar="WORDS", help="Exit with 3 on any of: h0, h1, undecided, forfeit."),
+]
+ENGINE_HELP = "A built-in's name or a command, perhaps after NAME=."
 
 
 def game_options(pairs: list[str] | None) -> dict[str, str]:
@@ -55,33 +65,39 @@ def game_options(pairs: list[str] | None) -> dict[str, str]:
     return options
 
 
-def time_control(time: str | None, move: str | None, nodes: str | None) -> Any:
+def time_control(
+    time: str | None, move: str | None, nodes: str | None, depth: str | None = None
+) -> Any:
     """As a tournament file would give it, or None."""
-    per_move = {key: value for key, value in (("move", move), ("nodes", nodes)) if value}
+    limits = {"move": move, "nodes": nodes, "depth": depth}
+    per_move = {key: value for key, value in limits.items() if value}
     if time and per_move:
-        raise InputError("give either --time, or --move and --nodes")
+        raise InputError("give either --time, or any of --move, --nodes and --depth")
     return time or per_move or None
 
 
-def engine_entries(words: list[str]) -> list[dict[str, Any]]:
-    """Entries of a tournament file for built-in names and command lines, each with its own name."""
-    from arena.tournament.plan import default_name
+def openings(random_moves: int | None, book: str | None) -> dict[str, Any] | None:
+    if random_moves and book:
+        raise InputError("give either --openings or --book")
+    if book:
+        return {"file": book, "order": "random"}
+    return {"random": random_moves} if random_moves else None
 
-    entries: dict[str, dict[str, Any]] = {}
-    for word in words:
-        try:
-            command = (
-                [os.path.abspath(word)]
-                if os.sep in word and os.path.isfile(word)
-                else shlex.split(word)
-            )
-        except ValueError as error:
-            raise InputError(f"the command {word!r} cannot be split into words: {error}") from None
-        entry = {"builtin": word.lower()} if word.lower() in BUILT_IN else {"command": command}
-        name = stem = default_name(command or ["engine"])
-        number = 1
-        while name in entries:
-            number += 1
-            name = f"{stem}-{number}"
-        entries[name] = {"name": name, **entry}
-    return list(entries.values())
+
+def engines_with_options(words: list[str], settings: list[str] | None) -> list[dict[str, Any]]:
+    """Entries of a tournament file, from the engines on a command line and its `--set`s."""
+    from arena.tournament.words import engine_entries
+
+    entries = engine_entries(words)
+    names = [entry["name"] for entry in entries]
+    for setting in settings or []:
+        target, equals, value = setting.partition("=")
+        owners = [entry for entry in entries if setting.startswith(f"{entry['name']}.")]
+        if not (equals and "." in target):
+            raise InputError(f"--set takes NAME.OPTION=VALUE, not {setting!r}")
+        if not owners:
+            raise unknown("engine", target.rpartition(".")[0], names)
+        owner = max(owners, key=lambda entry: len(entry["name"]))  # a name may have dots
+        option, _, value = setting[len(owner["name"]) + 1 :].partition("=")
+        owner.setdefault("options", {})[option] = value
+    return entries

@@ -1,7 +1,17 @@
+from typing import Annotated
+
+import typer
+
 from arena.cli.shared import Folder, Style, StyleOption
 
 
-def standings(folder: Folder, style: StyleOption = Style.TABLE) -> None:
+def standings(
+    folder: Folder,
+    everyone: Annotated[
+        bool, typer.Option("--all", help="Also those left out or withdrawn, with the reason.")
+    ] = False,
+    style: StyleOption = Style.TABLE,
+) -> None:
     """Show places, scores, tie-breaks, byes and forfeits.
 
     \b
@@ -10,8 +20,10 @@ def standings(folder: Folder, style: StyleOption = Style.TABLE) -> None:
     """
     from arena.report.summary import standings_for_people
     from arena.report.tables import print_frame
-    from arena.results.run import Run
+    from arena.tournament.run import Run
 
     run = Run(folder)
     for_people = style in (Style.TABLE, Style.MD)
-    print_frame(standings_for_people(run) if for_people else run.standings(), style)
+    print_frame(
+        standings_for_people(run, everyone) if for_people else run.standings(everyone), style
+    )

@@ -1,8 +1,10 @@
 """One game, in words."""
 
+import shlex
 from collections.abc import Sequence
 
 from arena.referee.jobs import Forfeit
+from arena.results.reader import Reader, StoredGame
 from arena.results.replay import Ply
 from arena.rules.game import State
 from arena.rules.outcome import Outcome
@@ -37,7 +39,7 @@ def evidence_lines(traffic: str, stderr: str) -> list[str]:
 
 
 def forfeit_lines(forfeit: Forfeit, names: Sequence[str]) -> list[str]:
-    times = {"limit": forfeit.limit_s, "taken": forfeit.taken_s}
+    times = {"limit": forfeit.limit_s, "taken": forfeit.taken_s, "CPU time": forfeit.cpu_s}
     facts = "".join(f", {word} {s:.3f} s" for word, s in times.items() if s is not None)
     return [
         f"forfeit by {names[forfeit.seat]} (seat {forfeit.seat}): {forfeit.kind} at ply "
@@ -45,3 +47,19 @@ def forfeit_lines(forfeit: Forfeit, names: Sequence[str]) -> list[str]:
         f"  {forfeit.detail}",
         *evidence_lines(forfeit.traffic, forfeit.stderr),
     ]
+
+
+def debug_line(reader: Reader, game: StoredGame, forfeit: Forfeit, folder: str) -> list[str]:
+    """The command that writes what led up to a forfeit, if there is one."""
+    name = game.seats[forfeit.seat].engine
+    if any(e.name == name and e.settings.protocol != "hai" for e in reader.manifest.engines):
+        return []
+    words = [folder, reader.game_id(game.number), "--ply", str(forfeit.ply), "--stdin"]
+    return [f"  for a debugger: arena replay {shlex.join(words)} > input.txt"]
+
+
+def ending_lines(reader: Reader, game: StoredGame, folder: str) -> list[str]:
+    lines = outcome_lines(game.outcome(), game.names())
+    for forfeit in reader.forfeits(game.number):
+        lines += forfeit_lines(forfeit, game.names()) + debug_line(reader, game, forfeit, folder)
+    return lines

@@ -12,13 +12,13 @@ import pandas as pd
 from arena.errors import InputError, nearest
 from arena.report.film import film
 from arena.report.sample import spread
-from arena.report.summary import sprt_lines, standings_for_people
+from arena.report.summary import ratings_for_people, standings_for_people
 from arena.report.tables import cell
 from arena.results.printable import printable, printable_lines
 from arena.results.reader import Reader, StoredGame
 from arena.results.replay import Replayer
-from arena.results.rows import TABLES
-from arena.results.run import Run, require_label
+from arena.results.rows import forfeit_rows
+from arena.tournament.run import Run
 
 MAX_LISTED_GAMES = 3000
 MAX_LISTED_FORFEITS = 100
@@ -46,7 +46,7 @@ def _ticks(low: float, high: float) -> list[float]:
 def _chart(ratings: pd.DataFrame) -> dict[str, Any]:
     low, high = ratings["low"].min(), ratings["high"].max()
     return {
-        "rows": ratings.to_dict("records"),
+        "rows": ratings_for_people(ratings).to_dict("records"),
         "notes": ratings.attrs["notes"],
         "low": low,
         "span": high - low,
@@ -55,13 +55,13 @@ def _chart(ratings: pd.DataFrame) -> dict[str, Any]:
 
 
 def _course(run: Run) -> dict[str, Any] | None:
-    if run.manifest["settings"]["format"] != "sprt":
+    if not run.format.conditions():
         return None
     test = run.sprt()
     points = list(enumerate([0.0, *test.course]))
     points = points[:: 1 + len(points) // MAX_COURSE_POINTS] + points[-1:]
     reach = 1.15 * max(test.upper, -test.lower, *(abs(ratio) for _, ratio in points))
-    return {"test": test, "lines": sprt_lines(run, test), "points": points, "reach": reach}
+    return {"test": test, "lines": [], "points": points, "reach": reach}
 
 
 def _time_use(reader: Reader) -> pd.DataFrame:
@@ -83,9 +83,9 @@ def _time_use(reader: Reader) -> pd.DataFrame:
 def _chosen(run: Run, reader: Reader, selection: Selection) -> list[StoredGame]:
     engine, label = selection.engine, selection.label
     if label is not None:
-        require_label(label, run.labels)
-    if engine is not None and engine not in reader.names():
-        raise InputError(f"there is no engine {engine!r}{nearest(engine, reader.names())}")
+        run.require_label(label)
+    if engine is not None and engine not in reader.names:
+        raise InputError(f"there is no engine {engine!r}{nearest(engine, reader.names)}")
     matching = (
         game
         for game in reader.games()
@@ -124,7 +124,7 @@ def render(run: Run, selection: Selection) -> str:
         named = [reader.game(game_id) for game_id in selection.game_ids]
         sample = _chosen(run, reader, selection)
         listed = {game.number: game for game in (*named, *sample)}
-        forfeits = islice(TABLES["forfeits"].rows(reader), MAX_LISTED_FORFEITS)
+        forfeits = islice(forfeit_rows(reader), MAX_LISTED_FORFEITS)
         by_kind = run.forfeits_by_kind()
         films: dict[str, str] = {}
         page = {
@@ -139,7 +139,7 @@ def render(run: Run, selection: Selection) -> str:
             "time_use": _time_use(reader),
             "by_kind": by_kind[by_kind.any(axis=1)].reset_index(),
             "forfeit_count": int(by_kind.to_numpy().sum()),
-            "forfeits": [dict(zip(TABLES["forfeits"].columns, row)) for row in forfeits],
+            "forfeits": [row._asdict() for row in forfeits],
             "course": _course(run),
             "games": [_listed(reader, listed[number]) for number in sorted(listed)],
             "films": films,

@@ -1,41 +1,54 @@
-"""Shows a run on stderr: a bar and a table in a terminal, and plain lines elsewhere."""
+"""Shows a run as it goes: a bar and a table in a terminal or a notebook, and plain lines
+elsewhere."""
 
+import contextlib
+import html
 import sys
+import threading
 import time
+from importlib import import_module
 from pathlib import Path
+from typing import Any
 
-from rich.console import Console, Group, RenderableType
-from rich.live import Live
-from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
-from rich.text import Text
-
+from arena.errors import ArenaError
 from arena.referee.jobs import Record
 from arena.results.printable import printable, printable_lines
 
 _LINE_EVERY_S = 5.0
+_REDRAW_EVERY_S = 0.1
 _TABLE_EVERY_S = 1.0
 _TABLE_SHARE = 50  # the live table may take one part in so many of the time
+_TABLE_ROWS = 20
 
 
-class PlainProgress:
+class Quiet:
+    """Counts, and says nothing but warnings."""
+
     def __init__(self) -> None:
         self.done = self.resumed = self.forfeits = 0
         self.total: int | None = None
         self.status = ""
+        self.began = self.shows_ratings = False
         self.started = self.shown = time.monotonic()
 
-    def warn(self, message: str) -> None:
-        self.say(f"warning: {message}")
-
-    def say(self, message: str) -> None:
+    def write(self, message: str) -> None:
         print(printable_lines(message), file=sys.stderr, flush=True)
 
-    def begin(self, done: int, total: int | None) -> None:
-        self.done = self.resumed = done
-        self.total = total
-        self.started = self.shown = time.monotonic()
-        planned = f"{total:,} games planned" if total else "playing until there is a verdict"
-        self.say(f"{planned}; resuming after {done:,}" if done else planned)
+    def say(self, message: str) -> None:
+        pass
+
+    def warn(self, message: str) -> None:
+        self.write(f"warning: {message}")
+
+    def begin(self, done: int, total: int | None, shows_ratings: bool) -> None:
+        self.total, self.shows_ratings = total, shows_ratings
+        if not self.began:
+            self.began, self.done, self.resumed = True, done, done
+            self.started = self.shown = time.monotonic()
+            planned = (
+                "playing until there is a verdict" if total is None else f"{total:,} games planned"
+            )
+            self.say(f"{planned}; resuming after {done:,}" if done else planned)
 
     def advance(self, records: list[Record], status: str) -> None:
         self.done += len(records)
@@ -52,61 +65,138 @@ class PlainProgress:
         return ", ".join([*parts, self.status] if self.status else parts)
 
     def show(self) -> None:
-        if time.monotonic() - self.shown > _LINE_EVERY_S:
-            self.shown = time.monotonic()
-            self.say(self.line())
+        pass
 
     def close(self) -> None:
         if self.done > self.resumed:
             self.say(self.line())
 
 
+class PlainProgress(Quiet):
+    told = 0
+
+    def say(self, message: str) -> None:
+        self.write(message)
+
+    def show(self) -> None:
+        if time.monotonic() - self.shown > _LINE_EVERY_S and self.done != self.told:
+            self.shown, self.told = time.monotonic(), self.done
+            self.say(self.line())
+
+
 class LiveProgress(PlainProgress):
+    """Redraws itself in place. A thread keeps the table current, so that no worker waits for it."""
+
     def __init__(self, folder: Path) -> None:
         super().__init__()
         self.folder = folder
-        self.console = Console(stderr=True)
-        self.bar = Progress(BarColumn(24), TimeRemainingColumn(), TextColumn("{task.description}"))
+        self.table: Any = None
+        self.closed = threading.Event()
+
+    def begin(self, done: int, total: int | None, shows_ratings: bool) -> None:
+        if shows_ratings and not self.began:
+            threading.Thread(target=self._keep_table, daemon=True).start()
+        super().begin(done, total, shows_ratings)
+
+    def _keep_table(self) -> None:
+        from arena.report.summary import ratings_for_people  # pandas is slow to load
+        from arena.results.results import Results
+
+        pause, tabled = 0.2, 0
+        while not self.closed.wait(pause):
+            started, done = time.monotonic(), self.done
+            if done > tabled:
+                with contextlib.suppress(ArenaError):
+                    self.table = ratings_for_people(Results(self.folder).ratings()).head(
+                        _TABLE_ROWS
+                    )
+                tabled, pause = (
+                    done,
+                    max(_TABLE_EVERY_S, _TABLE_SHARE * (time.monotonic() - started)),
+                )
+
+    def show(self) -> None:
+        if time.monotonic() - self.shown >= _REDRAW_EVERY_S:
+            self.shown = time.monotonic()
+            self.redraw()
+
+    def redraw(self) -> None:
+        raise NotImplementedError
+
+
+class TerminalProgress(LiveProgress):
+    def __init__(self, folder: Path) -> None:
+        from rich import console, live, progress
+
+        super().__init__(folder)
+        self.console = console.Console(stderr=True)
+        text = progress.TextColumn("{task.description}", markup=False)
+        self.bar = progress.Progress(progress.BarColumn(24), progress.TimeRemainingColumn(), text)
         self.task = self.bar.add_task("")
-        self.live = Live(console=self.console, auto_refresh=False, transient=True)
-        self.table: RenderableType = Text()
-        self.table_due = 0.0
-        self.tabled = 0
+        self.live = live.Live(console=self.console, auto_refresh=False, transient=True)
 
-    def say(self, message: str) -> None:
-        self.console.print(Text(printable_lines(message)), soft_wrap=True)
+    def write(self, message: str) -> None:
+        self.console.print(
+            printable_lines(message), soft_wrap=True, markup=False, highlight=False, emoji=False
+        )
 
-    def begin(self, done: int, total: int | None) -> None:
-        super().begin(done, total)
+    def begin(self, done: int, total: int | None, shows_ratings: bool) -> None:
+        super().begin(done, total, shows_ratings)
         self.bar.reset(self.task, completed=done)
         self.bar.tasks[0].total = total
         self.live.start()
 
-    def show(self) -> None:
-        now = time.monotonic()
-        if now - self.shown < 0.1:
-            return
-        self.shown = now
-        if now >= self.table_due and self.done > self.tabled:
-            self._refit()
+    def redraw(self) -> None:
+        from rich.console import Group
+
         self.bar.update(self.task, completed=self.done, description=printable(self.line()))
-        self.live.update(Group(self.table, self.bar), refresh=True)
+        tables = []
+        if self.table is not None:
+            from arena.report.tables import rich_table
 
-    def _refit(self) -> None:
-        from arena.report.tables import rich_table
-        from arena.results.run import Run
-
-        started = time.monotonic()
-        rows = min(20, max(3, self.console.height - 6))
-        self.table = rich_table(Run(self.folder).ratings().head(rows))
-        self.tabled = self.done
-        self.table_due = started + max(_TABLE_EVERY_S, _TABLE_SHARE * (time.monotonic() - started))
+            tables.append(rich_table(self.table.head(max(3, self.console.height - 6))))
+        self.live.update(Group(*tables, self.bar), refresh=True)
 
     def close(self) -> None:
+        self.closed.set()
         self.live.stop()
         super().close()
 
 
+class NotebookProgress(LiveProgress):
+    handle: Any = None
+
+    def say(self, message: str) -> None:
+        if self.handle is None:  # later on, the bar says it
+            self.write(message)
+
+    def redraw(self) -> None:
+        size = f' value="{self.done}" max="{self.total}"' if self.total else ""
+        page = f"<progress{size}></progress> {html.escape(self.line())}"
+        page += "" if self.table is None else self.table.round(2).to_html(index=False, na_rep="")
+        content = {"text/html": page, "text/plain": self.line()}
+        if self.handle is None:
+            self.handle = import_module("IPython.display").display(
+                content, raw=True, display_id=True
+            )
+        else:
+            self.handle.update(content, raw=True)
+
+    def close(self) -> None:
+        self.closed.set()
+        self.table = None  # it lags behind the end
+        if self.began:
+            self.redraw()
+
+
+def _in_notebook() -> bool:
+    ipython = sys.modules.get("IPython")
+    return hasattr(ipython and ipython.get_ipython(), "kernel")
+
+
 def progress_for(folder: Path) -> PlainProgress:
-    interactive = sys.stderr.isatty() and Console(stderr=True).is_interactive
-    return LiveProgress(folder) if interactive else PlainProgress()
+    if _in_notebook():
+        return NotebookProgress(folder)
+    if sys.stderr.isatty() and (shown := TerminalProgress(folder)).console.is_interactive:
+        return shown
+    return PlainProgress()

@@ -1,63 +1,97 @@
-"""What a run says when it stops."""
+"""What a run says when it stops: for people, and as JSON."""
+
+import os
+import sys
+from typing import Any
 
 import pandas as pd
 
-from arena.ratings.elo import NOTABLE_REPEATS
-from arena.ratings.sequential import Sprt
+from arena.report.game_text import debug_line
 from arena.report.tables import print_frame
-from arena.results.printable import printable
-from arena.results.run import Run
-
-_COLUMNS = {
-    "swiss": ["place", "engine", "score", "buchholz", "sonneborn_berger", "byes", "forfeits"],
-    "knockout": ["place", "engine", "rounds", "games", "share", "byes", "forfeits"],
-}
+from arena.results.export import records
+from arena.results.printable import printable, say
+from arena.tournament.run import Run
 
 
-def standings_for_people(run: Run) -> pd.DataFrame:
+def shown_folder(run: Run) -> str:
+    relative = os.path.relpath(run.folder)
+    return str(run.folder) if relative.startswith("..") else relative
+
+
+def standings_for_people(run: Run, everyone: bool = False) -> pd.DataFrame:
     """Only the columns that matter in the run's format."""
-    usual = ["place", "engine", "score", "games", "share", "sonneborn_berger", "forfeits"]
-    return run.standings()[_COLUMNS.get(run.manifest["settings"]["format"], usual)]
+    frame = run.standings(everyone)
+    shown = frame[["place", "engine", *run.format.columns, "forfeits"]]
+    if everyone:
+        shown = shown.assign(status=frame["status"], reason=frame["reason"].str.partition("\n")[0])
+    return shown
 
 
-def sprt_lines(run: Run, test: Sprt) -> list[str]:
-    settings = run.manifest["settings"]
-    (patch, baseline), terms = settings["order"], settings["sprt"]
-    low, high = (f"{terms[key]:g}" for key in ("elo0", "elo1"))
-    verdict = {
-        "h1": f"H1 accepted: {patch} passes, its gain being nearer {high} than {low}",
-        "h0": f"H0 accepted: {patch} fails, its gain being nearer {low} than {high}",
-        None: "no verdict yet",
-    }[test.verdict]
-    doubt = (
-        f"Do not trust this if the bots are deterministic: {test.repeated:.0%} of the deals repeat "
-        "an earlier one, and the ratio counts them all. Give the file 'openings'."
-    )
-    return [
-        f"SPRT of {patch} against {baseline}, {low} or {high} {terms['model']} Elo: {verdict}",
-        f"LLR {test.llr:.2f} ({test.lower:.2f}, {test.upper:.2f}), counts {test.counts}, "
-        f"Elo {test.elo:z.1f} ({test.elo_low:z.1f} to {test.elo_high:z.1f}), LOS {test.los:.1%}",
-        *([doubt] if test.repeated >= NOTABLE_REPEATS else []),
-    ]
+def ratings_for_people(table: pd.DataFrame) -> pd.DataFrame:
+    """The last row has no next row to be compared with."""
+    return table.assign(los=table["los"].where(table.index < len(table) - 1))
 
 
-def print_summary(run: Run) -> None:
-    system = run.manifest["settings"]["format"]
+def _print_ratings(run: Run, style: str) -> None:
     if len(run.labels) > 1:
         for label in run.labels:
             print(f"\n{printable(label)}")
-            print_frame(run.ratings(label))
+            table = ratings_for_people(run.ratings(label))
+            overall = run.ratings().attrs["notes"]
+            table.attrs["notes"] = [note for note in table.attrs["notes"] if note not in overall]
+            print_frame(table, style)
         print("\nOverall, each game weighing the same")
-    print_frame(run.ratings())
-    if system in _COLUMNS:
-        print("\nStandings")
-        print_frame(standings_for_people(run))
+    print_frame(ratings_for_people(run.ratings()), style)
+
+
+def _print_forfeits(run: Run, style: str) -> None:
     forfeits = run.forfeits_by_kind()
-    if forfeits.to_numpy().any():
-        print("\nForfeits")
-        print_frame(forfeits.loc[forfeits.any(axis=1), forfeits.any()].reset_index())
-        with run.reader() as reader:
-            first = reader.game_id(next(reader.forfeited_games()))
-        print(f"`arena replay` shows why; the first is in game {first}.")
-    if system == "sprt":
-        print("", *map(printable, sprt_lines(run, run.sprt())), sep="\n")
+    if not forfeits.to_numpy().any():
+        return
+    print("\nForfeits")
+    print_frame(forfeits.loc[forfeits.any(axis=1), forfeits.any()].reset_index(), style)
+    with run.reader() as reader:
+        found = ((n, forfeit) for n in reader.forfeited_games() for forfeit in reader.forfeits(n))
+        first = next(found)
+        number, forfeit = (
+            first
+            if first[1].kind != "resign"
+            else next((f for f in found if f[1].kind != "resign"), first)
+        )
+        say([f"`arena replay` shows why; the first is in game {reader.game_id(number)}."])
+        say(debug_line(reader, reader.game(number), forfeit, shown_folder(run)))
+
+
+def print_summary(run: Run, style: str = "table") -> None:
+    shows = run.format.shows
+    for place, name in enumerate(shows):
+        if shows[1:]:
+            print("\n" * bool(place) + name.title())
+        if name == "ratings":
+            _print_ratings(run, style)
+        else:
+            print_frame(standings_for_people(run), style)
+    with run.reader() as reader:
+        lines = run.format.conclusion(reader)
+    if lines:
+        say(["", *lines] if shows else lines)
+    for note in [] if shows else run.notes_on_play():
+        print(f"note: {printable(note)}", file=sys.stderr)
+    _print_forfeits(run, style)
+    sys.stdout.flush()
+
+
+def facts(run: Run) -> dict[str, Any]:
+    ratings = run.ratings()
+    with run.reader() as reader:
+        return {
+            "name": run.name,
+            "folder": str(run.folder),
+            "finished": run.stored.finished,
+            "games": reader.count(),
+            "forfeits": sum(reader.forfeit_counts().values()),
+            "ratings": records(ratings),
+            **({"standings": records(run.standings())} if "standings" in run.format.shows else {}),
+            "notes": ratings.attrs["notes"],
+            **run.format.facts(reader),
+        }

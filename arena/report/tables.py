@@ -12,13 +12,15 @@ from rich.table import Table
 from rich.text import Text
 
 from arena.results.export import records
-from arena.results.printable import printable
+from arena.results.printable import printable, printable_lines
 from arena.results.text import csv_text
 
 _PATTERNS = {"elo": "z.0f", "low": "z.0f", "high": "z.0f", "share": ".1%", "los": ".1%"}
 
 
 def cell(column: str, value: Any) -> str:
+    if value is None or value is pd.NA or value != value:
+        return ""
     if isinstance(value, float):
         return format(value, _PATTERNS.get(column, ".2f"))
     return printable(str(value))
@@ -56,7 +58,7 @@ def print_frame(frame: pd.DataFrame, style: str = "table") -> None:
     elif style == "json":
         print(json.dumps(records(frame), indent=1))
     else:
-        print(csv_text(frame) if style == "csv" else markdown(frame), end="")
+        print(printable_lines(csv_text(frame)) if style == "csv" else markdown(frame), end="")
     sys.stdout.flush()
     for note in frame.attrs.get("notes", []):
         print(f"note: {printable(note)}", file=sys.stderr)

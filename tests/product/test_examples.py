@@ -96,5 +96,5 @@ def test_each_command_has_an_example_and_is_in_the_manual(desk, command):
 def test_every_key_is_in_the_manual():
     manual = (ROOT / "docs/tournament-file.md").read_text()
     assert [
-        key for key in (*Tournament.model_fields, *Engine.model_fields) if f"`{key}`" not in manual
+        key for key in (*Tournament.key_names(), *Engine.key_names()) if f"`{key}`" not in manual
     ] == []

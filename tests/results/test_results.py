@@ -15,7 +15,7 @@ from harness import ROOT, Desk, puppet
 
 import arena
 from arena.errors import InputError
-from arena.results.export import TABLE_NAMES, export
+from arena.tournament.run import TABLE_NAMES
 
 HOSTILE = ["<b>", "=A1", "[red]", 'a"b\\]|', "\x1b[31mred", "NA", "010"]
 
@@ -89,7 +89,7 @@ def test_the_replay_command_explains_a_forfeit(cup):
 def test_every_table_in_every_format(cup, table):
     paths = {kind: cup.folder / f"{table}.{kind}" for kind in ("csv", "jsonl", "parquet")}
     for kind, path in paths.items():
-        export(cup.run, kind, table, path)
+        cup.run.export(path, kind, table)
     parquet = pd.read_parquet(paths["parquet"])
     assert len(parquet) > 0
     for other in (pd.read_csv(paths["csv"]), pd.read_json(paths["jsonl"], lines=True)):
@@ -187,8 +187,8 @@ def test_verify_finds_tampering(cup, tmp_path, statement, finding):
 
 
 def test_a_newer_format_and_other_files_are_refused(cup, tmp_path):
-    folder = tampered(cup, tmp_path, "PRAGMA user_version = 2")
-    assert "has format 2" in cup.command("rate", folder, code=2).stderr
+    folder = tampered(cup, tmp_path, "PRAGMA user_version = 3")
+    assert "has format 3" in cup.command("rate", folder, code=2).stderr
     assert "upgrade" in cup.command("run", "cup.yaml", "--out", folder, code=2).stderr
     (folder / "results.sqlite").write_text("not a database, but somebody's file " * 9)
     assert "cannot be read" in cup.command("run", "cup.yaml", "--out", folder, code=2).stderr

@@ -53,7 +53,7 @@ def plan_of(tmp_path, data):
 
 def essence(plan):
     events = [planned.stored() for planned in plan.events.values()]
-    return events, plan.engines, plan.terms([], ""), plan.config.format, plan.config.on_broken
+    return events, plan.engines, plan.draft().settings, plan.config.on_broken
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
@@ -139,7 +139,7 @@ def test_the_command_exits_with_2(desk):
     assert "line 6" in desk.refused(engines=[{"builtin": "mtcs"}], seed=None)
 
 
-KEYS = st.sampled_from([*Tournament.model_fields, *Engine.model_fields, "file", "random", "<<"])
+KEYS = st.sampled_from([*Tournament.key_names(), *Engine.key_names(), "file", "random", "<<"])
 SCALARS = st.sampled_from(
     ["hex", "mcts", "swiss", "sprt", "2", "0", "", "none", "1e99", "~x", None]
 )
@@ -170,7 +170,7 @@ def test_any_typo_gives_a_plan_or_our_error(place, cut, typed):
 def test_the_published_schema_fits_the_model_and_the_examples():
     published = json.loads((ROOT / "tournaments/tournament.schema.json").read_text())
     assert published["properties"].keys() == json_schema()["properties"].keys()
-    assert published["$defs"]["Engine"]["properties"].keys() == Engine.model_fields.keys()
+    assert published["$defs"]["Engine"]["properties"].keys() == set(Engine.key_names())
     for schema in (published, json_schema()):
         for path in [*ROOT.glob("tournaments/*.yaml"), *ROOT.glob("engines/*/*.yaml")]:
             jsonschema.validate(yaml.safe_load(path.read_text()), schema)

@@ -7,8 +7,8 @@ import pytest
 import rustworkx
 
 from arena.tournament.formats.knockout import first_round
+from arena.tournament.formats.pairing import pair_round
 from arena.tournament.formats.round_robin import balanced_sample
-from arena.tournament.formats.swiss import pair_round
 
 pytestmark = pytest.mark.once
 

@@ -92,7 +92,7 @@ def test_kill_9_and_the_same_command_give_the_unbroken_run(desk, keys):
 
 def worker_of(process):
     children = psutil.Process(process.pid).children()
-    return next(child for child in children if "spawn_main" in " ".join(child.cmdline()))
+    return next(child for child in children if "worker_main" in " ".join(child.cmdline()))
 
 
 def test_a_dead_workers_game_is_played_again(desk):

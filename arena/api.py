@@ -1,0 +1,95 @@
+"""`arena.run`: a tournament from Python. The commands that play one are clients of it."""
+
+import contextlib
+import itertools
+import json
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from arena.referee.launch import file_hash, named_files
+from arena.report.progress import Quiet, progress_for
+from arena.rules.chance import derive
+from arena.tournament.document import Document
+from arena.tournament.identity import is_code
+from arena.tournament.plan import Plan, load_plan, make_plan
+from arena.tournament.resume import DifferentRunError
+from arena.tournament.runner import Runner, RunOptions
+from arena.tournament.words import engine_entries
+
+if TYPE_CHECKING:
+    from arena.tournament.run import Run
+
+_FREE_KEYS = ("deals", "workers", "cluster", "affinity")  # they may change on resuming
+
+
+class Interrupted(KeyboardInterrupt):
+    """The run was stopped by a signal. `run` has its results so far, if it had begun."""
+
+    def __init__(self, run: "Run | None") -> None:
+        super().__init__("the finished games are stored, and the same call goes on from them")
+        self.run = run
+
+
+def plan_for(file: str | os.PathLike[str] | None, keys: Mapping[str, Any]) -> Plan:
+    keys = dict(keys)
+    if isinstance(keys.get("engines"), Mapping | list | tuple):
+        keys["engines"] = engine_entries(keys["engines"])
+    if file is not None:
+        return load_plan(Path(file).expanduser(), keys)
+    plan = make_plan(Document("", keys))
+    if plan.config.name is None:
+        # The same call resumes, but a rebuilt bot or another setting gets a folder of its own.
+        code = [
+            p for spec in plan.engines.values() for p in named_files(spec).values() if is_code(p)
+        ]
+        given = plan.config.model_dump(
+            exclude=set(_FREE_KEYS), exclude_defaults=True, warnings=False
+        )
+        digest = derive(json.dumps(given, default=str), *map(file_hash, code))
+        plan.name = f"{next(iter(plan.events))}-{digest[:6]}"
+    return plan
+
+
+def run(
+    file: str | os.PathLike[str] | None = None,
+    /,
+    *,
+    out: str | os.PathLike[str] | None = None,
+    fresh: bool = False,
+    progress: bool = True,
+    log: bool = False,
+    watch: bool = False,
+    **keys: Any,
+) -> "Run":
+    """Play a tournament, or go on where it stopped, and return its results.
+
+    The other keywords are the tournament file's keys, and take the place of those in `file`.
+    Bad input raises `ValueError`.
+    """
+    plan = plan_for(file, keys)
+    unnamed, stem = file is None and out is None and plan.config.name is None, plan.name
+    for attempt in itertools.count(2):
+        folder = plan.default_folder() if out is None else Path(out).expanduser()
+        options = RunOptions(folder, fresh, log, watch, strict=file is None)
+        with contextlib.closing(progress_for(folder) if progress else Quiet()) as shown:
+            runner = Runner(plan, options, shown)
+            try:
+                finished = runner.run()
+                break
+            except DifferentRunError:
+                if not unnamed:
+                    raise
+                plan.name = f"{stem}-{attempt}"
+    if not runner.began:
+        raise Interrupted(None)
+    from arena.tournament.run import Run  # it needs pandas, which has been loading meanwhile
+
+    results = Run(folder)
+    results.export(folder / "ratings.csv", "csv", "ratings")
+    if not finished:
+        raise Interrupted(results)
+    if 0 < shown.resumed == shown.done:
+        shown.say("Nothing was played: these are earlier results. --fresh plays anew.")
+    return results

@@ -1,0 +1,65 @@
+import contextlib
+import itertools
+import secrets
+import sys
+from typing import Annotated
+
+import typer
+
+from arena.cli import shared
+from arena.errors import ArenaError
+
+_TRIES_FOR_EACH = 50  # lines that a judge may turn down, for each that is asked for
+
+
+def openings(
+    game: shared.GameName,
+    plies: Annotated[int, typer.Option(min=1, max=1000, help="Moves in each line.")] = 2,
+    count: Annotated[int, typer.Option(min=1, max=10**6, help="Lines in the book.")] = 100,
+    judge: Annotated[
+        str | None, typer.Option(metavar="ENGINE", help="Keep the lines that it finds even.")
+    ] = None,
+    move: shared.MoveTime = None,
+    nodes: Annotated[str | None, typer.Option(help="The judge's nodes per move; 200.")] = None,
+    depth: shared.Depth = None,
+    players: shared.Players = None,
+    option: shared.GameOptions = None,
+    seed: shared.Seed = None,
+    workers: shared.Workers = None,
+) -> None:
+    """Write a book of distinct openings to stdout.
+
+    \b
+    Example:
+      arena openings streak --plies 3 --count 50 --judge mcts > book.txt
+    """
+    from arena.api import plan_for
+    from arena.tournament.machine import worker_count
+    from arena.tournament.make_book import Judge, distinct_lines
+
+    keys = {
+        "game": game,
+        "players": players,
+        "options": shared.game_options(option),
+        "time": shared.time_control(None, move, nodes, depth) or {"nodes": 200},
+        "engines": [judge or "random"],
+        "workers": workers,
+    }
+    plan = plan_for(None, keys)
+    (planned,) = plan.events.values()
+    lines, kept = distinct_lines(planned.game, plies, seed or secrets.token_hex(8)), 0
+    with contextlib.ExitStack() as stack:
+        if judge:
+            jury = Judge(plan.setup(plan.engines, set()), planned.game, worker_count(plan))
+            verdicts = stack.enter_context(contextlib.closing(jury)).verdicts
+            tried = itertools.islice(lines, _TRIES_FOR_EACH * (count + 2))
+            lines = (line for line, even in verdicts(tried) if even)
+            print(
+                "The judge plays each line out several times, which takes a while.", file=sys.stderr
+            )
+        for line in itertools.islice(lines, count):
+            print(line, flush=True)
+            kept += 1
+    if kept < count:
+        kind = "even" if judge else "distinct"
+        raise ArenaError(f"only {kept} {kind} lines of {plies} moves were found: raise --plies")

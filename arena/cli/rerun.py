@@ -1,0 +1,50 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli import shared
+from arena.errors import InputError
+
+
+def rerun(
+    folder: shared.Folder,
+    game_id: shared.GameId,
+    out: Annotated[Path, typer.Option(metavar="DIR2", help="A new folder for the game.")],
+    engine: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME=COMMAND", help="Another program in NAME's seat; may be repeated."
+        ),
+    ] = None,
+    from_ply: Annotated[int, typer.Option(min=0, help="Keep so many of the stored moves.")] = 0,
+) -> None:
+    """Play one game again, with the same deal, seats and seeds. DIR stays as it is.
+
+    \b
+    Example:
+      arena rerun results/patch 17 --engine new=./fixed --from-ply 30 --out again
+    """
+    from arena.report.game_text import ending_lines
+    from arena.results.reader import reading
+    from arena.tournament.rerun import rerun as play_again
+    from arena.tournament.words import entry_for
+
+    others = {}
+    for pair in engine or []:
+        name, _, command = pair.partition("=")
+        if not command:
+            raise InputError(f"--engine takes NAME=COMMAND, not {pair!r}")
+        others[name] = entry_for(command)
+    play_again(folder, game_id, out, others, from_ply)
+    with reading(folder) as first, reading(out) as second:
+        before = first.moves(first.game(game_id).number).texts.split()
+        after = second.moves(1).texts.split()
+        same = next((n for n, (a, b) in enumerate(zip(before, after)) if a != b), None)
+        same = min(len(before), len(after)) if same is None else same
+        change = (
+            "The moves are the same as before."
+            if before == after
+            else f"It departs from the stored game at ply {same}."
+        )
+        shared.say([*ending_lines(second, second.game(1), str(out)), change])

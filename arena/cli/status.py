@@ -1,0 +1,40 @@
+import json
+import time
+from typing import Annotated
+
+import typer
+
+from arena.cli import shared
+
+_FOLLOW_S = 2.0
+
+
+def status(
+    folder: shared.Folder,
+    as_json: shared.Json = False,
+    follow: Annotated[bool, typer.Option("--follow", help="Go on until the run stops.")] = False,
+    style: shared.StyleOption = shared.Style.TABLE,
+) -> None:
+    """Show how far a run is, how long it has left, and how it stands.
+
+    \b
+    Example:
+      arena status results/patch --follow
+    """
+    from arena.report.status import pace_of
+    from arena.report.summary import facts, print_summary
+    from arena.tournament.run import Run
+
+    while True:
+        started, run = time.monotonic(), Run(folder)
+        pace = pace_of(run)
+        last = not (follow and pace.running)
+        if as_json or style is shared.Style.JSON:
+            print(json.dumps(facts(run) | pace._asdict(), indent=None if follow else 1), flush=True)
+        else:
+            shared.say([pace.line(run)])
+            if last:
+                print_summary(run, style)
+        if last:
+            return
+        time.sleep(max(_FOLLOW_S, 10 * (time.monotonic() - started)))

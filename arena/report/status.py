@@ -1,0 +1,56 @@
+"""How fast a run goes, and how long it has left, as seen from outside it."""
+
+import time
+from typing import TYPE_CHECKING, NamedTuple
+
+from arena.results.store import is_running
+
+if TYPE_CHECKING:
+    from arena.tournament.run import Run
+
+_RECENT_GAMES = 5000
+_RECENT_S = 300
+_UNITS = {"years": 31_557_600, "days": 86_400, "hours": 3600, "minutes": 60}
+
+
+def duration(seconds: float) -> str:
+    for unit, length in _UNITS.items():
+        if seconds >= 2 * length:
+            count = seconds / length
+            return f"{count:,.0f} {unit}" if count < 1e9 else f"{count:.0e} {unit}"
+    return f"{seconds:.0f} seconds"
+
+
+class Pace(NamedTuple):
+    games: int
+    total: int | None
+    running: bool
+    rate: float | None  # games a second
+    seconds_left: float | None
+
+    def line(self, run: "Run") -> str:
+        state = "running" if self.running else "finished" if run.stored.finished else "stopped"
+        parts = [f"{self.games:,}{f'/{self.total:,}' if self.total else ''} games"]
+        parts += [f"{self.rate:.1f}/s"] if self.rate else []
+        parts += [f"about {duration(self.seconds_left)} left"] if self.seconds_left else []
+        parts += [run.format.status()] if self.running else []
+        return f"{run.name}, {state}: {', '.join(filter(None, parts))}"
+
+
+def pace_of(run: "Run") -> Pace:
+    running, system = is_running(run.folder), run.format
+    with run.reader() as reader:
+        games, times = reader.count(), reader.recent_finishes(_RECENT_GAMES)
+        done = run.stored.finished or system.finished
+        left, expected = (
+            (0, 0) if done else (system.games_left(reader), system.expected_games_left(reader))
+        )
+    now = time.time() if running or not times else times[-1]
+    # Only this sitting counts, and of it the last minutes, or the last ten games if they took
+    # longer.
+    times = [t for t in times if t >= (run.stored.opened or 0)]
+    times = [t for t in times[:-10] if t > now - _RECENT_S] + times[-10:]
+    later = sum(t > times[0] for t in times)
+    rate = later / (now - times[0]) if later else None
+    seconds_left = expected / rate if rate and expected is not None else 0 if done else None
+    return Pace(games, None if left is None else games + left, running, rate, seconds_left)
