@@ -1,9 +1,11 @@
 """Compile the hot modules with mypyc where a C compiler works, and install plain source if not."""
 
 import os
+import re
 import shutil
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from setuptools import setup
@@ -11,16 +13,17 @@ from setuptools.command.build_ext import build_ext
 from setuptools.command.build_py import build_py
 from setuptools.errors import BaseError, CCompilerError
 
+REFEREE = ("clock", "engine", "gtp", "hai", "live", "loop", "player", "process")
 HOT = [
     "arena/rules/*.py",
-    "arena/games/**/*.py",
+    "arena/games/*/**/*.py",
     "arena/bots/search.py",
+    "arena/protocol/move_texts.py",
     "arena/protocol/narrator.py",
-    "arena/protocol/spelling.py",
-    *(f"arena/referee/{name}.py" for name in ("clock", "gtp", "hai", "player", "process", "table")),
+    *(f"arena/referee/{name}.py" for name in REFEREE),
 ]
 # These gain nothing from compiling, and would only make the install slower.
-COLD = {"__init__.py", "drawing.py", "picture.py", "registry.py"}
+COLD = re.compile(r"(__init__|\w*drawing|picture|options|spec)\.py")
 
 
 def compiler_works() -> bool:
@@ -49,14 +52,19 @@ def extensions() -> list:
         return []
     from mypyc.build import mypycify
 
-    paths = {path for pattern in HOT for path in Path().glob(pattern) if path.name not in COLD}
+    paths = {path for pattern in HOT for path in Path().glob(pattern)}
     flags = ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports"]
-    return mypycify(
-        [*flags, *sorted(map(str, paths))],
-        opt_level="2",
+    # One library, so that calls between modules are direct, from a C file for each module.
+    built = mypycify(
+        [*flags, *sorted(str(path) for path in paths if not COLD.fullmatch(path.name))],
+        opt_level=os.environ.get("OPT", "1"),
         debug_level="0",
         group_name="arena.native",
+        multi_file=True,
     )
+    for extension in built:
+        extension.extra_compile_args = [*extension.extra_compile_args, "-fvisibility=hidden"]
+    return built
 
 
 class BuildWithStarters(build_py):
@@ -66,15 +74,24 @@ class BuildWithStarters(build_py):
         package = Path(self.build_lib, "arena")
         shutil.rmtree(package, ignore_errors=True)  # an earlier build may hold deleted modules
         super().run()
-        if Path("engines").is_dir():
-            built = shutil.ignore_patterns("bot", "*.class", "__pycache__", "results")
-            shutil.copytree("engines", package / "starters", ignore=built)
+        built = shutil.ignore_patterns("bot", "*.class", "*.jar", "__pycache__", "results")
+        shutil.copytree("engines", package / "starters", ignore=built)
 
 
 class BuildInParallel(build_ext):
-    def finalize_options(self) -> None:
-        super().finalize_options()
+    """setuptools builds extensions side by side, but the files of one extension in turn."""
+
+    def build_extensions(self) -> None:
         self.parallel = os.cpu_count()
+        compile_all = self.compiler.compile
+        with ThreadPoolExecutor(self.parallel) as threads:
+
+            def compile_each(sources: list[str], **options: object) -> list[str]:
+                largest_first = sorted(sources, key=os.path.getsize, reverse=True)
+                return list(threads.map(lambda c: compile_all([c], **options)[0], largest_first))
+
+            self.compiler.compile = compile_each
+            super().build_extensions()
 
 
 setup(

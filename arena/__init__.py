@@ -9,14 +9,15 @@ __version__ = VERSION
 
 TYPE_CHECKING = False  # importing `typing` would slow every bot's start
 if TYPE_CHECKING:
+    from arena.analysis import Run, load
     from arena.api import run
     from arena.bots.kit import Bot
     from arena.bots.options import Check, Combo, Float, Spin, String
     from arena.bots.turn import Turn
     from arena.games.registry import load_game, new_game
+    from arena.learn import batch_env, env, solo_env
     from arena.ratings.frame import rate
     from arena.ratings.sequential import sprt
-    from arena.tournament.run import Run, load
 
 __all__ = [
     "Bot",
@@ -27,11 +28,14 @@ __all__ = [
     "Spin",
     "String",
     "Turn",
+    "batch_env",
+    "env",
     "load",
     "load_game",
     "new_game",
     "rate",
     "run",
+    "solo_env",
     "sprt",
 ]
 
@@ -41,9 +45,10 @@ _HOMES = {
     "bots.options": ["Check", "Combo", "Float", "Spin", "String"],
     "bots.turn": ["Turn"],
     "games.registry": ["load_game", "new_game"],
+    "learn": ["batch_env", "env", "solo_env"],
     "ratings.frame": ["rate"],
     "ratings.sequential": ["sprt"],
-    "tournament.run": ["Run", "load"],
+    "analysis": ["Run", "load"],
 }
 
 

@@ -1,6 +1,7 @@
 """`arena.run`: a tournament from Python. The commands that play one are clients of it."""
 
 import contextlib
+import dataclasses
 import itertools
 import json
 import os
@@ -19,7 +20,7 @@ from arena.tournament.runner import Runner, RunOptions
 from arena.tournament.words import engine_entries
 
 if TYPE_CHECKING:
-    from arena.tournament.run import Run
+    from arena.analysis import Run
 
 _FREE_KEYS = ("deals", "workers", "cluster", "affinity")  # they may change on resuming
 
@@ -33,13 +34,17 @@ class Interrupted(KeyboardInterrupt):
 
 
 def plan_for(file: str | os.PathLike[str] | None, keys: Mapping[str, Any]) -> Plan:
-    keys = dict(keys)
+    keys, packed = dict(keys), dict[str, bytes]()
     if isinstance(keys.get("engines"), Mapping | list | tuple):
-        keys["engines"] = engine_entries(keys["engines"])
-    if file is not None:
-        return load_plan(Path(file).expanduser(), keys)
-    plan = make_plan(Document("", keys))
-    if plan.config.name is None:
+        keys["engines"] = engine_entries(keys["engines"], packed)
+    plan = (
+        make_plan(Document("", keys)) if file is None else load_plan(Path(file).expanduser(), keys)
+    )
+    for entrant in plan.entrants.values():
+        if (digest := entrant.spec.command[-1]) in packed:
+            entrant.packed = packed[digest]
+            entrant.spec = dataclasses.replace(entrant.spec, copy=digest, build=())
+    if file is None and plan.config.name is None:
         # The same call resumes, but a rebuilt bot or another setting gets a folder of its own.
         code = [
             p for spec in plan.engines.values() for p in named_files(spec).values() if is_code(p)
@@ -84,7 +89,7 @@ def run(
                 plan.name = f"{stem}-{attempt}"
     if not runner.began:
         raise Interrupted(None)
-    from arena.tournament.run import Run  # it needs pandas, which has been loading meanwhile
+    from arena.analysis import Run  # it needs pandas, which has been loading meanwhile
 
     results = Run(folder)
     results.export(folder / "ratings.csv", "csv", "ratings")

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
     from arena.bots.turn import Seat, Turn
 
+PACKED_FILE = "bot.pickle"  # of a bot that `arena.run` sends to its own process
+
 
 class Bot:
     """Subclass it, write `choose`, and call `run`."""

@@ -3,16 +3,21 @@
 import contextlib
 import json
 import random
+import sys
 import time
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from arena.bots.channel import Channel
 from arena.errors import InputError
-from arena.games.registry import find_spec
+from arena.games.registry import find_spec, load_game
 from arena.protocol.requests import pairs, parse_numbers
 from arena.rules.chance import Rng
-from arena.rules.game import Game, SearchHints, State, View
+from arena.rules.game import NO_MOVE, Game, SearchHints, State, View
+
+if TYPE_CHECKING:
+    from arena.bots.arrays import Arrays, Mask, Observation, Policy
 
 _RESERVE_S = 0.004  # for the reply's way back
 _MIN_MOVES_AHEAD = 12
@@ -59,13 +64,21 @@ class Seat:
         """Load the rules while no clock runs. A bot may well do without a game that it lacks."""
         with contextlib.suppress(InputError):
             _ = self.game
+            if "numpy" in sys.modules:  # it may well want arrays
+                _ = self.arrays
+
+    @cached_property
+    def arrays(self) -> "Arrays":
+        from arena.bots.arrays import Arrays  # only a bot that asks for them pays for numpy
+
+        return Arrays(self.game)
 
     @cached_property
     def game(self) -> Game:
         spec = find_spec(self.game_id)
         given = {**self.options, **self.rules}
         names = [option.name for option in spec.options if option.name in given]
-        return spec.load(self.players, {name: given[name] for name in names})
+        return load_game(self.game_id, self.players, **{name: given[name] for name in names})
 
 
 class Turn:
@@ -118,6 +131,31 @@ class Turn:
         except KeyError as error:
             raise InputError(f"'go' needs a 'view' line before it, with the key {error}") from None
 
+    @cached_property
+    def _position(self) -> State:
+        return self.game.from_view(self.view, Rng(0))  # the arrays show nothing that is drawn
+
+    def observation(self, chosen: Sequence[int] = ()) -> "Observation":
+        """The array that the environments give. `chosen` are this move's actions so far."""
+        arrays, state = self._seat.arrays, self._position
+        return arrays.observation(state, state.to_move, arrays.follow(state, chosen)[0])
+
+    def action_mask(self, chosen: Sequence[int] = ()) -> "Mask":
+        arrays, state = self._seat.arrays, self._position
+        actions, move = arrays.follow(state, chosen)
+        if move != NO_MOVE:
+            raise InputError(f"the actions {actions} are a whole move already")
+        return arrays.mask(state, actions)
+
+    def move(self, *actions: int) -> str | None:
+        """The move that these actions make, or None if it takes more of them."""
+        move = self._seat.arrays.follow(self._position, actions)[1]
+        return None if move == NO_MOVE else self.game.text(move)
+
+    def decide(self, policy: "Policy") -> str:
+        """The move of a function from an observation and a mask to an action."""
+        return self.game.text(self._seat.arrays.decide(self._position, policy))
+
     def budget(self) -> float | None:
         """A sensible time to think from now on."""
         left, timer = self.time_left, self.timer
@@ -141,5 +179,9 @@ class Turn:
 
     def info(self, **fields: object) -> None:
         """Report on the search, as in `info(depth=3, score=0.6)`. It is stored with the move."""
-        words = " ".join(f"{key} {value}" for key, value in fields.items()).split()
+        # These two take the rest of the line.
+        keys = sorted(
+            fields, key=lambda key: ("pv", "string").index(key) if key in ("pv", "string") else -1
+        )
+        words = " ".join(f"{key} {fields[key]}" for key in keys).split()
         self._channel.write(" ".join(["info", *words]))

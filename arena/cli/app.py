@@ -15,7 +15,7 @@ from arena.version import VERSION, is_compiled
 COMMANDS = (
     *("run", "match", "sprt", "status", "rate", "standings", "list", "export", "report"),
     *("replay", "rerun", "verify", "games", "new", "check", "engine", "play", "openings"),
-    *("perft", "vectors", "schema"),
+    *("perft", "vectors", "schema", "feedback", "serve"),
 )
 
 app = typer.Typer(

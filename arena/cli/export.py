@@ -29,6 +29,8 @@ def export(
     Example:
       arena export results/cup --format parquet --table positions --out train.parquet
     """
-    from arena.tournament.run import Run
+    from arena.tournament.run import RunResults
 
-    Run(folder).export(out, (file_format or out.suffix[1:] or "csv").lower(), table.lower(), game)
+    RunResults(folder).export(
+        out, (file_format or out.suffix[1:] or "csv").lower(), table.lower(), game
+    )

@@ -21,12 +21,12 @@ def rate(
     Example:
       arena rate results/monday results/tuesday --format md
     """
+    from arena.analysis import pooled
     from arena.report.summary import ratings_for_people
     from arena.report.tables import print_frame
     from arena.rules.options import read_number
-    from arena.tournament.run import Run, pooled_ratings
 
     name, _, elo = (anchor or "").rpartition("=")
     fixed = {"engine": name, "elo": elo} if name and read_number(elo) is not None else anchor
-    table = pooled_ratings([Run(folder) for folder in folders], label, fixed)
+    table = pooled(folders).ratings(label, fixed)
     print_frame(ratings_for_people(table) if style in (Style.TABLE, Style.MD) else table, style)

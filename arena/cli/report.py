@@ -13,9 +13,14 @@ def report(
     game: Annotated[
         list[str] | None, typer.Option(metavar="GAME_ID", help="Replay this too; may be repeated.")
     ] = None,
-    engine: Annotated[str | None, typer.Option(help="List only this engine's games.")] = None,
+    engine: Annotated[
+        str | None, typer.Option(help="Only this engine's games and forfeits.")
+    ] = None,
     label: Annotated[str | None, typer.Option(help="List only the games with this label.")] = None,
     max_mb: Annotated[float, typer.Option(min=0, max=1e4, help="No replay beyond this size.")] = 10,
+    public: Annotated[
+        bool, typer.Option("--public", help="Without any bot's output, paths or build log.")
+    ] = False,
 ) -> None:
     """Write a run's report, with replays, as one HTML file.
 
@@ -23,12 +28,15 @@ def report(
     Example:
       arena report results/cup --replays 20 --engine mine
     """
+    from arena.report.audience import ORGANISER, PUBLIC
     from arena.report.html import Selection, render
+    from arena.report.progress import counted
     from arena.results.files import replacing
-    from arena.tournament.run import Run
+    from arena.tournament.run import RunResults
 
-    run = Run(folder)
-    page = render(run, Selection(replays, tuple(game or ()), engine, label, int(max_mb * 1e6)))
+    audience = PUBLIC if public else ORGANISER
+    selection = Selection(replays, tuple(game or ()), engine, label, int(max_mb * 1e6), audience)
+    page = render(RunResults(folder), selection, lambda games: counted(games, "replays"))
     path = out or (folder if folder.is_dir() else folder.parent) / "report.html"
     with replacing(path) as file:
         file.write(page.encode())

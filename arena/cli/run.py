@@ -1,3 +1,4 @@
+import contextlib
 from pathlib import Path
 from typing import Annotated
 
@@ -5,6 +6,7 @@ import typer
 
 from arena.cli import shared
 from arena.cli.playing import carry_out
+from arena.cli.serve import serving
 
 
 def run(
@@ -18,6 +20,9 @@ def run(
     watch: Annotated[
         bool, typer.Option("--watch", help="Keep a ladder going, and take in changes.")
     ] = False,
+    serve: Annotated[bool, typer.Option("--serve", help="Show it live in a browser.")] = False,
+    port: shared.Port = None,
+    host: shared.Host = "127.0.0.1",
     as_json: shared.Json = False,
     fail_on: shared.FailOn = None,
 ) -> None:
@@ -28,4 +33,11 @@ def run(
       arena run cup.yaml --workers 4
     """
     keys = {"workers": workers, "cluster": cluster}
-    carry_out(file, keys, dry_run, as_json, fail_on, out=out, fresh=fresh, log=log, watch=watch)
+    with contextlib.ExitStack() as stack:
+        if serve and not dry_run:
+            from arena.tournament.plan import load_plan
+
+            stack.enter_context(
+                serving(out or load_plan(file).default_folder(), port, host, as_json)
+            )
+        carry_out(file, keys, dry_run, as_json, fail_on, out=out, fresh=fresh, log=log, watch=watch)

@@ -52,6 +52,10 @@ FailOn = Annotated[
     str | None,
     typer.Option(metavar="WORDS", help="Exit with 3 on any of: h0, h1, undecided, forfeit."),
 ]
+Port = Annotated[
+    int | None, typer.Option(min=0, max=65535, help="By default the first free one from 8000.")
+]
+Host = Annotated[str, typer.Option(help="Any but the default gives the read-only public view.")]
 ENGINE_HELP = "A built-in's name or a command, perhaps after NAME=."
 
 

@@ -20,9 +20,9 @@ def standings(
     """
     from arena.report.summary import standings_for_people
     from arena.report.tables import print_frame
-    from arena.tournament.run import Run
+    from arena.tournament.run import RunResults
 
-    run = Run(folder)
+    run = RunResults(folder)
     for_people = style in (Style.TABLE, Style.MD)
     print_frame(
         standings_for_people(run, everyone) if for_people else run.standings(everyone), style

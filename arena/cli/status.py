@@ -23,16 +23,16 @@ def status(
     """
     from arena.report.status import pace_of
     from arena.report.summary import facts, print_summary
-    from arena.tournament.run import Run
+    from arena.tournament.run import RunResults
 
     while True:
-        started, run = time.monotonic(), Run(folder)
+        started, run = time.monotonic(), RunResults(folder)
         pace = pace_of(run)
         last = not (follow and pace.running)
         if as_json or style is shared.Style.JSON:
             print(json.dumps(facts(run) | pace._asdict(), indent=None if follow else 1), flush=True)
         else:
-            shared.say([pace.line(run)])
+            shared.say([f"{run.name}, {pace.words(run)}"])
             if last:
                 print_summary(run, style)
         if last:

@@ -1,14 +1,24 @@
-"""Finds a game by its id: one of ours, or one that another package names in an entry point."""
+"""Finds a game by its id: one of ours, one in another package's entry point, or one in a file."""
 
+import copyreg
+import functools
+import json
+import operator
+import os
+import re
+import sys
+import types
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from arena.errors import InputError, nearest
+from arena.games.plain_numbers import take_numpy_integers
 from arena.rules.game import Game, State
 from arena.rules.spec import GameSpec
 
 ENTRY_POINTS = "hex_arena.games"
+FILES_VARIABLE = "HEX_ARENA_GAME_FILES"
 
 _BUILT_IN = {
     "capture": "arena.games.capture:SPEC",
@@ -31,8 +41,51 @@ def _plug_ins() -> dict[str, str]:
     return {point.name: point.value for point in entry_points(group=ENTRY_POINTS)}
 
 
+def _files() -> dict[str, str]:
+    """Games that were named by their file. The processes that we start inherit them."""
+    return dict(json.loads(os.environ.get(FILES_VARIABLE, "{}")))
+
+
+def remember_file(game_id: str, path: str) -> None:
+    if _files().get(game_id) != path:
+        os.environ[FILES_VARIABLE] = json.dumps({**_files(), game_id: path})
+
+
+def file_of(game_id: str) -> str | None:
+    return None if game_id in _BUILT_IN else _files().get(game_id)
+
+
+@functools.cache
+def _spec_in(path: Path, code: bytes) -> GameSpec:
+    module = types.ModuleType(f"_arena_game_{path.stem}")
+    module.__file__, sys.modules[module.__name__] = str(path), module
+    sys.path.append(str(path.parent))  # for modules beside it
+    try:
+        exec(compile(code, path, "exec"), vars(module))
+    except Exception:
+        import traceback  # a bot's start would pay for it
+
+        raise InputError(f"{path} cannot be loaded:\n{traceback.format_exc()}") from None
+    specs = {id(v): v for v in vars(module).values() if isinstance(v, GameSpec)}.values()
+    if len(specs) != 1:
+        raise InputError(f"{path} must define one GameSpec, and has {len(specs)}")
+    (spec,) = specs
+    if canonical_id(spec.id) in _BUILT_IN or not re.fullmatch(r"[a-z0-9_-]+", spec.id):
+        raise InputError(f"the id in {path} must be one lower-case word, and none of ours")
+    return spec
+
+
+def _from_file(path: Path) -> GameSpec:
+    try:
+        spec = _spec_in(path, path.read_bytes())
+    except OSError as error:
+        raise InputError(f"cannot read the game {path}: {error.strerror}") from None
+    remember_file(spec.id, str(path))
+    return spec
+
+
 def game_ids() -> list[str]:
-    return [*_BUILT_IN, *sorted(_plug_ins().keys() - _BUILT_IN.keys())]
+    return [*_BUILT_IN, *sorted({*_plug_ins(), *_files()} - _BUILT_IN.keys())]
 
 
 def canonical_id(name: str) -> str:
@@ -42,8 +95,11 @@ def canonical_id(name: str) -> str:
     return squeezed if squeezed in _BUILT_IN else _ALIASES.get(squeezed, word)
 
 
-def find_spec(name: str) -> GameSpec:
+def find_spec(name: str, base: Path | None = None) -> GameSpec:
+    """By its id, or by the path from `base` of a Python file that defines it."""
     word = canonical_id(name)
+    if path := name if word.endswith(".py") else file_of(word):
+        return _from_file(((base or Path()) / Path(path).expanduser()).resolve())
     home = _BUILT_IN.get(word) or _plug_ins().get(word)
     if home is None:
         known = game_ids()
@@ -62,7 +118,9 @@ def find_spec(name: str) -> GameSpec:
 
 def load_game(name: str, /, players: int = 2, **options: Any) -> Game:
     """The rules of a game, with its player count and options checked."""
-    return find_spec(name).load(players, options)
+    game = find_spec(os.fspath(name)).load(operator.index(players), options)
+    take_numpy_integers(game)
+    return game
 
 
 def new_game(
@@ -85,5 +143,17 @@ def plug_in_code(name: str) -> list[Path]:
     """The module or package that a plug-in game comes from. Our own games have none."""
     if name in _BUILT_IN:
         return []
+    if path := file_of(name):
+        return [Path(path)]
     top = import_module(_plug_ins()[name].partition(":")[0].partition(".")[0])
     return [Path(place) for place in getattr(top, "__path__", None) or [str(top.__file__)]]
+
+
+@functools.cache
+def _spec_again(name: str) -> GameSpec:
+    spec = find_spec(name)
+    take_numpy_integers(spec.load(spec.players[0], {}))
+    return spec
+
+
+copyreg.pickle(GameSpec, lambda spec: (_spec_again, (file_of(spec.id) or spec.id,)))

@@ -38,6 +38,25 @@ def parse_info(text: str) -> dict[str, InfoValue]:
     return fields
 
 
+def own_fields(text: str) -> dict[str, float | str]:
+    """The pairs that `parse_info` does not know.
+
+    >>> own_fields("depth 4 entropy 0.7 phase late pv e7 f6")
+    {'entropy': 0.7, 'phase': 'late'}
+    """
+    fields: dict[str, float | str] = {}
+    words = (word for word in text.split() if word not in ("cp", "lowerbound", "upperbound"))
+    for word in words:
+        key = word.lower()
+        if key in ("pv", "string"):
+            break
+        value = next(words, "") if key.isidentifier() else ""
+        if value and key not in ("score", "mate", *COUNTS):
+            number = _number(value)
+            fields[key] = value if number is None else number
+    return fields
+
+
 def about_move(lines: list[str], move: str) -> str:
     """Of what followed each `info` of one turn, the last and fullest report on the move played.
 

@@ -16,16 +16,25 @@ class Balance:
         self.games: Counter[str] = Counter()
         self.drawn: Counter[str] = Counter()
         self.won: defaultdict[str, Counter[int]] = defaultdict(Counter)  # outright, by side
+        self.points: defaultdict[str, defaultdict[int, float]] = defaultdict(
+            lambda: defaultdict(float)
+        )
 
     def add(self, deal: Deal) -> None:
         for contest in deal.contests:
             if not contest.solo:
                 self.games[deal.label] += deal.copies
+                for side, finish in enumerate(contest.finishes):
+                    self.points[deal.label][side] += deal.copies * contest.points(finish)
                 first = [side for side, finish in enumerate(contest.finishes) if finish.rank == 1]
                 if len(first) == len(contest.finishes):
                     self.drawn[deal.label] += deal.copies
                 elif len(first) == 1:
                     self.won[deal.label][first[0]] += deal.copies
+
+    def shares(self, label: str) -> list[float]:
+        """Each side's points per game."""
+        return [points / self.games[label] for points in self.points[label].values()]
 
     def notes(self, game_ids: Mapping[str, str]) -> list[str]:
         return [

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -133,8 +133,10 @@ class Ratings:
         order = self.ranking()
         return self._square(self.fit.superiority()[np.ix_(order, order)])
 
-    def crosstable(self) -> pd.DataFrame:
+    def crosstable(self, counts: bool = False) -> pd.DataFrame:
         tally, names = self.tally, [self.engines[i] for i in self.ranking()]
+        if counts:
+            return self._square([[tally.met[a][b] for b in names] for a in names]).astype("int64")
         return self._square(
             [[tally.against(a, b) if tally.met[a][b] else math.nan for b in names] for a in names]
         )
@@ -186,6 +188,18 @@ class Ratings:
                 "move, and count once in the intervals. Vary them with 'openings: {random: 2}'."
             )
         return notes
+
+
+def performance(results: Iterable[Sequence[float]]) -> float:
+    """The Elo that explains some results, each an opponent's Elo, the games and the points."""
+    elos, games, points = np.array(list(results), np.float64).T
+    virtual = games / games.sum()  # one drawn game in all, which keeps a perfect score finite
+    low, high = elos.min() - 4000, elos.max() + 4000
+    while high - low > 0.1:
+        middle = (low + high) / 2
+        expected = (games + virtual) @ (0.5 + np.tanh((middle - elos) / ELO_PER_LOGIT / 2) / 2)
+        low, high = (middle, high) if expected < points.sum() + 0.5 else (low, middle)
+    return float(low)
 
 
 def _listed(names: list[str]) -> str:

@@ -1,7 +1,7 @@
 """Ratings from any pandas frame of results."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 import pandas as pd
@@ -10,6 +10,7 @@ from arena.errors import InputError
 from arena.ratings.deals import Contest, Deal, Finish
 from arena.ratings.elo import Anchor, Ratings
 
+_Z = 1.959964
 _REQUIRED = ("game_id", "engine", "rank")
 
 
@@ -93,3 +94,23 @@ def frame_deals(frame: pd.DataFrame, partial: list[Any]) -> Iterator[Deal]:
         if contests:
             yield Deal(str(key[0]), contests, distinct=int(moves not in seen))
         seen.add(moves)
+
+
+def seat_advantage(parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    """From a frame of seats, in parts. The deal is the unit of error, and the interval Wilson's."""
+    keys = ["label", "seat"]
+    sums = [part.groupby([*keys, "deal"])["points"].agg(["count", "sum"]) for part in parts]
+    deals = pd.concat(sums).groupby([*keys, "deal"]).sum()
+    totals = deals.groupby(keys).sum()
+    games, mean = totals["count"], totals["sum"] / totals["count"]
+    surplus = deals["sum"] - deals["count"] * (
+        deals.groupby(keys)["sum"].transform("sum") / deals.groupby(keys)["count"].transform("sum")
+    )
+    count = surplus.groupby(keys).size()
+    variance = (surplus**2).groupby(keys).sum() / games**2 * count / (count - 1)
+    # As many independent games as would give this variance, but never more than there were.
+    size = (mean * (1 - mean) / variance).fillna(count).clip(upper=games)
+    middle = (mean + _Z**2 / (2 * size)) / (1 + _Z**2 / size)
+    reach = _Z * (mean * (1 - mean) / size + _Z**2 / (4 * size**2)) ** 0.5 / (1 + _Z**2 / size)
+    columns = {"games": games, "points": mean, "low": middle - reach, "high": middle + reach}
+    return pd.DataFrame(columns).reset_index()

@@ -62,6 +62,7 @@ class Setup:
     timeouts: Timeouts = Timeouts()
     log: bool = False
     secrets: tuple[str, ...] = ()  # paths that no sandboxed engine may see
+    live_folder: str = ""  # where to keep a file of the game that is being played
 
 
 class Slot(NamedTuple):

@@ -13,6 +13,7 @@ from arena.referee.clock import Clock
 from arena.referee.engine import Engine
 from arena.referee.faults import EngineError, VoidError
 from arena.referee.jobs import Fatal, Job, Record, Reply, Setup, StartCheck, StartResult, Task, Void
+from arena.referee.live import LiveFile
 from arena.referee.loop import GameLoop, Observer
 from arena.referee.openings import listed_opening, random_opening
 from arena.referee.player import Player
@@ -47,9 +48,17 @@ class Referee:
         """Take a setup with other engines."""
         self.setup = self.engines.setup = setup
 
-    def handle(self, task: Task, observers: Sequence[Observer] = ()) -> Reply:
+    def handle(self, task: Task) -> Reply:
         try:
-            return self.play(task, {}, observers) if isinstance(task, Job) else self.check(task)
+            if not isinstance(task, Job):
+                return self.check(task)
+            if not self.setup.live_folder:
+                return self.play(task, {})
+            live = LiveFile(self.setup.live_folder, task)
+            try:
+                return self.play(task, {}, [live])
+            finally:
+                live.close()
         except VoidError as error:
             self.engines.abandon_game()
             return Void(task, str(error))

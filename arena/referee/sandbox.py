@@ -1,6 +1,7 @@
 """Confines an engine with bubblewrap."""
 
 import functools
+import json
 import os
 import re
 import shutil
@@ -11,7 +12,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from arena.errors import InputError
-from arena.games.registry import plug_in_code
+from arena.games.registry import FILES_VARIABLE, file_of, plug_in_code
 from arena.referee.jobs import EngineSpec, Setup
 from arena.referee.launch import SYSTEM_PATH, expanded, listed_files, named_files
 from arena.referee.limits import MAX_THREADS, SANDBOX_STORES
@@ -121,6 +122,8 @@ def confine(
     if program == sys.executable:  # of these folders, it sees only what `_runtime` lists
         places = [str(Path(__file__).parents[2]), site.getusersitepackages()]
         env["PYTHONPATH"] = os.pathsep.join(places)
+        files = {e.game: file for e in setup.events.values() if (file := file_of(e.game))}
+        env[FILES_VARIABLE] = json.dumps(files)
     # The engine's variables apply inside only: LD_PRELOAD must not reach bubblewrap itself.
     for name, value in {**env, **spec.env}.items():
         words += ["--setenv", name, value]

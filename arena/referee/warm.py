@@ -97,8 +97,11 @@ class WarmEngines:
         programs = [process.program for process in self.poller.processes]
         return {pid for program in programs for pid in (program.pid, program.guard.pid)}
 
-    def close(self) -> None:
+    def dismiss_all(self) -> None:
         self.abandon_game()
         self.dismiss(self.idle)
         self.idle = []
+
+    def close(self) -> None:
+        self.dismiss_all()
         self.poller.closed = True

@@ -63,3 +63,30 @@ def ending_lines(reader: Reader, game: StoredGame, folder: str) -> list[str]:
     for forfeit in reader.forfeits(game.number):
         lines += forfeit_lines(forfeit, game.names()) + debug_line(reader, game, forfeit, folder)
     return lines
+
+
+def ending_sentence(
+    state: State, outcome: Outcome, forfeits: Sequence[Forfeit], names: Sequence[str]
+) -> str:
+    """How a game ended. `outcome` is the state's own, unless there were forfeits."""
+    drawing, sides = state.game.drawing, state.game.sides
+    # An engine that has several seats is told apart by them.
+    shown = [f"{n} (seat {seat})" if names.count(n) > 1 else n for seat, n in enumerate(names)]
+    if not forfeits and drawing is not None and (sentence := drawing.ending(state, shown)):
+        return str(sentence)
+    first = [name for name, rank in zip(shown, outcome.ranks) if rank == 1]
+    if max(sides) == 0:
+        result = f"The goal was {'met' if first else 'missed'}"
+    elif len({side for side, rank in zip(sides, outcome.ranks) if rank == 1}) > 1:
+        result = (
+            "It is a draw"
+            if len(first) == len(names)
+            else f"{' and '.join(first)} share first place"
+        )
+    else:
+        result = f"{' and '.join(first)} won"
+    faults = [
+        f"{shown[f.seat]} " + ("resigned" if f.kind == "resign" else f"forfeited ({f.kind})")
+        for f in forfeits
+    ]
+    return f"{result}, after {' and '.join(faults)}." if faults else f"{result} ({outcome.reason})."

@@ -1,155 +1,139 @@
-"""The report: one HTML file that needs nothing else."""
+"""Packs the pages into one HTML file: with a run's documents for a report, and bare for the
+server."""
 
-import math
-from collections import defaultdict
+import base64
+import functools
+import gzip
+import html
+import json
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from pathlib import Path
 from typing import Any
 
-import jinja2
-import pandas as pd
-
-from arena.errors import InputError, nearest
-from arena.report.film import film
+from arena.protocol.narrator import compact
+from arena.report import documents
+from arena.report.animation import animation
+from arena.report.audience import ORGANISER, Audience
 from arena.report.sample import spread
-from arena.report.summary import ratings_for_people, standings_for_people
-from arena.report.tables import cell
-from arena.results.printable import printable, printable_lines
+from arena.results.printable import printable
 from arena.results.reader import Reader, StoredGame
 from arena.results.replay import Replayer
-from arena.results.rows import forfeit_rows
-from arena.tournament.run import Run
+from arena.tournament.run import RunResults
 
 MAX_LISTED_GAMES = 3000
-MAX_LISTED_FORFEITS = 100
-MAX_CROSSTABLE = 60
-MAX_COURSE_POINTS = 600
+MAX_ENGINE_PAGES = 200
+POLICY = (
+    "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline' data:; "
+    "img-src data:; connect-src 'self'; base-uri 'none'; form-action 'none'"
+)
+_PAGE = Path(__file__).with_name("page")
+_SERVER_ONLY = {"live", "play", "steps"}
 
 
 @dataclass(frozen=True)
 class Selection:
-    """Which games get a replay."""
+    """Which games a report lists, and which of them get a replay."""
 
     count: int = 100
     game_ids: tuple[str, ...] = ()
     engine: str | None = None
     label: str | None = None
     max_bytes: int = 10_000_000
+    audience: Audience = ORGANISER
 
 
-def _ticks(low: float, high: float) -> list[float]:
-    unit = 10 ** math.floor(math.log10((high - low) / 4))
-    step = next(unit * k for k in (1, 2, 5, 10) if (high - low) / (unit * k) <= 8)
-    return [step * k for k in range(math.ceil(low / step), math.floor(high / step) + 1)]
-
-
-def _chart(ratings: pd.DataFrame) -> dict[str, Any]:
-    low, high = ratings["low"].min(), ratings["high"].max()
-    return {
-        "rows": ratings_for_people(ratings).to_dict("records"),
-        "notes": ratings.attrs["notes"],
-        "low": low,
-        "span": high - low,
-        "ticks": _ticks(low, high),
+@functools.cache
+def _import_map(served: bool) -> str:
+    """Each module as a data URL under its own name, so that one file holds them all."""
+    modules = {
+        path.stem: "data:text/javascript;base64," + base64.b64encode(path.read_bytes()).decode()
+        for path in sorted(_PAGE.glob("*.js"))
+        if served or path.stem not in _SERVER_ONLY
     }
+    return json.dumps({"imports": modules})
 
 
-def _course(run: Run) -> dict[str, Any] | None:
-    if not run.format.conditions():
-        return None
-    test = run.sprt()
-    points = list(enumerate([0.0, *test.course]))
-    points = points[:: 1 + len(points) // MAX_COURSE_POINTS] + points[-1:]
-    reach = 1.15 * max(test.upper, -test.lower, *(abs(ratio) for _, ratio in points))
-    return {"test": test, "lines": [], "points": points, "reach": reach}
+def page(title: str, data: dict[str, Any], served: bool = False) -> str:
+    parts = {
+        "policy": POLICY,
+        "title": html.escape(printable(title)),
+        "style": (_PAGE / "style.css").read_text(encoding="utf-8"),
+        "modules": _import_map(served),
+        "data": compact(data).replace("<", "\\u003c"),
+    }
+    return (_PAGE / "page.html").read_text(encoding="utf-8").format_map(parts)
 
 
-def _time_use(reader: Reader) -> pd.DataFrame:
-    totals: defaultdict[str, list[float]] = defaultdict(lambda: [0, 0, 0.0, 0.0])
-    for game in reader.games():
-        for seat in game.seats:
-            seats, moves, seconds, most = totals[seat.engine]
-            most = max(most, seat.think_s)
-            totals[seat.engine] = [seats + 1, moves + seat.moves, seconds + seat.think_s, most]
-    rows = [
-        (name, moves, 1000 * seconds / max(moves, 1), seconds / seats, most)
-        for name, (seats, moves, seconds, most) in sorted(totals.items())
-    ]
-    return pd.DataFrame(
-        rows, columns=["engine", "moves", "ms a move", "s a game", "most s in a game"]
-    )
+def packed(document: dict[str, Any]) -> str:
+    """Gzipped JSON, in base64."""
+    return base64.b64encode(gzip.compress(compact(document).encode(), 4, mtime=0)).decode()
 
 
-def _chosen(run: Run, reader: Reader, selection: Selection) -> list[StoredGame]:
-    engine, label = selection.engine, selection.label
-    if label is not None:
-        run.require_label(label)
-    if engine is not None and engine not in reader.names:
-        raise InputError(f"there is no engine {engine!r}{nearest(engine, reader.names)}")
+def _sample(run: RunResults, reader: Reader, selection: Selection) -> list[StoredGame]:
+    run.require_label(selection.label)
+    names = run.names_of(selection.engine) if selection.engine else set()
     matching = (
         game
         for game in reader.games()
-        if label in (None, game.label) and engine in (None, *(s.engine for s in game.seats))
+        if selection.label in (None, game.label) and (not names or names.intersection(game.names()))
     )
     return spread(matching, max(MAX_LISTED_GAMES, selection.count))
 
 
-def _listed(reader: Reader, game: StoredGame) -> dict[str, Any]:
-    return {
-        "id": reader.game_id(game.number),
-        "label": printable(game.label),
-        "round": game.round,
-        "plies": game.plies,
-        "reason": game.reason,
-        "seats": [[printable(s.engine), s.rank, s.score, s.forfeit] for s in game.seats],
-    }
-
-
-def _template() -> jinja2.Template:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("arena.report", "page"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
+def render(
+    run: RunResults,
+    selection: Selection,
+    track: Callable[[list[StoredGame]], Iterable[StoredGame]] = iter,
+    more: dict[str, Any] | None = None,
+) -> str:
+    """`track` goes through the games that get a replay, and may show how far it is."""
+    audience, only = selection.audience, run.names_of(selection.engine) if selection.engine else ()
+    entrants = list(
+        dict.fromkeys(e.entrant for e in run.stored.engines if e.name in only or not only)
     )
-    environment.filters.update(printable=printable, printable_lines=printable_lines)
-    environment.globals.update(cell=cell, zip=zip)
-    return environment.get_template("report.html")
-
-
-def render(run: Run, selection: Selection) -> str:
-    template = _template()
     with run.reader() as reader:
         named = [reader.game(game_id) for game_id in selection.game_ids]
-        sample = _chosen(run, reader, selection)
-        listed = {game.number: game for game in (*named, *sample)}
-        forfeits = islice(forfeit_rows(reader), MAX_LISTED_FORFEITS)
-        by_kind = run.forfeits_by_kind()
-        films: dict[str, str] = {}
-        page = {
-            "run": run,
-            "total": reader.count(),
-            "selection": selection,
-            "overall": _chart(run.ratings()),
-            "by_label": {name: _chart(run.ratings(name)) for name in run.labels if run.labels[1:]},
-            "standings": standings_for_people(run),
-            "crosstable": run.crosstable().iloc[:MAX_CROSSTABLE, :MAX_CROSSTABLE],
-            "by_seat": run.score_by_seat(),
-            "time_use": _time_use(reader),
-            "by_kind": by_kind[by_kind.any(axis=1)].reset_index(),
-            "forfeit_count": int(by_kind.to_numpy().sum()),
-            "forfeits": [row._asdict() for row in forfeits],
-            "course": _course(run),
-            "games": [_listed(reader, listed[number]) for number in sorted(listed)],
-            "films": films,
+        sample = _sample(run, reader, selection)
+        games = {game.number: documents.listed(reader, game, False) for game in (*named, *sample)}
+        overview, replays = documents.overview(run, audience, only), dict[int, str]()
+        data = {
+            "heading": documents.heading(run, reader.count()),
+            "overview": overview,
+            "time_use": documents.time_use(run),
+            "engines": documents.engine_pages(run, set(entrants[:MAX_ENGINE_PAGES]), audience),
+            "selection": {
+                key: printable(getattr(selection, key) or "") for key in ("engine", "label")
+            },
+            "games": [games[number] for number in sorted(games)],
+            "replays": replays,
+            **(more or {}),
         }
-        room = selection.max_bytes - len(template.render(page).encode())
-        replayer = Replayer(reader)
-        for place, game in enumerate([*named, *sample[: selection.count]]):
-            data = film(replayer, game)
-            room -= len(data) + 50
+        room, replayer = selection.max_bytes - len(page(run.name, data).encode()), Replayer(reader)
+        listed_forfeits = {forfeit["id"] for forfeit in overview["forfeits"]["listed"]}
+        chosen = named + list(_to_replay(reader, sample, listed_forfeits, selection))
+        for place, game in enumerate(track(chosen)):
+            replay = packed(animation(replayer, game, audience))
+            room -= len(replay) + 20
             if room < 0 and place >= len(named):
                 break
-            films[reader.game_id(game.number)] = data
-    return template.render(page)
+            replays[game.number], games[game.number]["replay"] = replay, True
+    return page(run.name, data)
+
+
+def _to_replay(
+    reader: Reader, sample: list[StoredGame], listed_forfeits: set[str], selection: Selection
+) -> Iterator[StoredGame]:
+    """The sample's first games, but of those with a forfeit, the ones whose evidence is listed."""
+    forfeited = [game for game in sample if any(seat.forfeit for seat in game.seats)]
+    swaps = iter(sorted(forfeited, key=lambda g: reader.game_id(g.number) not in listed_forfeits))
+    games = (next(swaps) if any(seat.forfeit for seat in game.seats) else game for game in sample)
+    allowed = (game for game in games if selection.audience.may_replay(reader, game))
+    return (game for game, _ in zip(allowed, range(selection.count)))
+
+
+def replay_page(run: RunResults, game_id: str | int) -> str:
+    """A page with nothing but one game."""
+    with run.reader() as reader:
+        replay = packed(animation(Replayer(reader), reader.game(game_id), ORGANISER))
+    return page(run.name, {"only_replay": replay})

@@ -6,9 +6,10 @@ import html
 import sys
 import threading
 import time
+from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from arena.errors import ArenaError
 from arena.referee.jobs import Record
@@ -19,6 +20,9 @@ _REDRAW_EVERY_S = 0.1
 _TABLE_EVERY_S = 1.0
 _TABLE_SHARE = 50  # the live table may take one part in so many of the time
 _TABLE_ROWS = 20
+_COUNT_EVERY_S = 2.0
+
+T = TypeVar("T")
 
 
 class Quiet:
@@ -200,3 +204,13 @@ def progress_for(folder: Path) -> PlainProgress:
     if sys.stderr.isatty() and (shown := TerminalProgress(folder)).console.is_interactive:
         return shown
     return PlainProgress()
+
+
+def counted(items: list[T], noun: str) -> Iterator[T]:
+    """The items, with a line on stderr every few seconds if they take that long."""
+    told = time.monotonic()
+    for done, item in enumerate(items):
+        if time.monotonic() - told > _COUNT_EVERY_S:
+            told = time.monotonic()
+            print(f"{done:,}/{len(items):,} {noun}", file=sys.stderr, flush=True)
+        yield item

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from arena.results.store import is_running
 
 if TYPE_CHECKING:
-    from arena.tournament.run import Run
+    from arena.tournament.run import RunResults
 
 _RECENT_GAMES = 5000
 _RECENT_S = 300
@@ -28,16 +28,16 @@ class Pace(NamedTuple):
     rate: float | None  # games a second
     seconds_left: float | None
 
-    def line(self, run: "Run") -> str:
+    def words(self, run: "RunResults") -> str:
         state = "running" if self.running else "finished" if run.stored.finished else "stopped"
         parts = [f"{self.games:,}{f'/{self.total:,}' if self.total else ''} games"]
-        parts += [f"{self.rate:.1f}/s"] if self.rate else []
+        parts += [f"{self.rate:.1f}/s"] if self.rate and self.running else []
         parts += [f"about {duration(self.seconds_left)} left"] if self.seconds_left else []
         parts += [run.format.status()] if self.running else []
-        return f"{run.name}, {state}: {', '.join(filter(None, parts))}"
+        return f"{state}: {', '.join(filter(None, parts))}"
 
 
-def pace_of(run: "Run") -> Pace:
+def pace_of(run: "RunResults") -> Pace:
     running, system = is_running(run.folder), run.format
     with run.reader() as reader:
         games, times = reader.count(), reader.recent_finishes(_RECENT_GAMES)

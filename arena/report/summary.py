@@ -10,15 +10,15 @@ from arena.report.game_text import debug_line
 from arena.report.tables import print_frame
 from arena.results.export import records
 from arena.results.printable import printable, say
-from arena.tournament.run import Run
+from arena.tournament.run import RunResults
 
 
-def shown_folder(run: Run) -> str:
+def shown_folder(run: RunResults) -> str:
     relative = os.path.relpath(run.folder)
     return str(run.folder) if relative.startswith("..") else relative
 
 
-def standings_for_people(run: Run, everyone: bool = False) -> pd.DataFrame:
+def standings_for_people(run: RunResults, everyone: bool = False) -> pd.DataFrame:
     """Only the columns that matter in the run's format."""
     frame = run.standings(everyone)
     shown = frame[["place", "engine", *run.format.columns, "forfeits"]]
@@ -32,7 +32,7 @@ def ratings_for_people(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(los=table["los"].where(table.index < len(table) - 1))
 
 
-def _print_ratings(run: Run, style: str) -> None:
+def _print_ratings(run: RunResults, style: str) -> None:
     if len(run.labels) > 1:
         for label in run.labels:
             print(f"\n{printable(label)}")
@@ -44,7 +44,7 @@ def _print_ratings(run: Run, style: str) -> None:
     print_frame(ratings_for_people(run.ratings()), style)
 
 
-def _print_forfeits(run: Run, style: str) -> None:
+def _print_forfeits(run: RunResults, style: str) -> None:
     forfeits = run.forfeits_by_kind()
     if not forfeits.to_numpy().any():
         return
@@ -62,7 +62,7 @@ def _print_forfeits(run: Run, style: str) -> None:
         say(debug_line(reader, reader.game(number), forfeit, shown_folder(run)))
 
 
-def print_summary(run: Run, style: str = "table") -> None:
+def print_summary(run: RunResults, style: str = "table") -> None:
     shows = run.format.shows
     for place, name in enumerate(shows):
         if shows[1:]:
@@ -72,7 +72,7 @@ def print_summary(run: Run, style: str = "table") -> None:
         else:
             print_frame(standings_for_people(run), style)
     with run.reader() as reader:
-        lines = run.format.conclusion(reader)
+        lines = run.format.conclusion(reader) + run.format.advice()
     if lines:
         say(["", *lines] if shows else lines)
     for note in [] if shows else run.notes_on_play():
@@ -81,7 +81,7 @@ def print_summary(run: Run, style: str = "table") -> None:
     sys.stdout.flush()
 
 
-def facts(run: Run) -> dict[str, Any]:
+def facts(run: RunResults) -> dict[str, Any]:
     ratings = run.ratings()
     with run.reader() as reader:
         return {

@@ -13,6 +13,7 @@ from arena.errors import ArenaError, InputError
 from arena.results.schema import FILE_NAME, PROGRAMS
 
 LOG_NAME = "traffic.log"
+LIVE_FOLDER = ".live"  # the games that are being played
 _OUTPUTS = (f"{FILE_NAME}*", f"{LOG_NAME}*", "ratings.csv", "report.html")
 
 

@@ -1,15 +1,17 @@
 """Rows as pandas frames with proper dtypes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, get_type_hints
 
 import pandas as pd
 
+from arena.protocol.info import own_fields
 from arena.referee.jobs import FORFEITS, SOURCES
 from arena.results.reader import Reader
 from arena.results.rows import FRAMES, ForfeitKind, Nested, Source, Time
 
+MAX_OWN_KEYS = 50
 _DTYPES: dict[Any, Any] = {
     str: "string",
     str | None: "string",
@@ -42,3 +44,23 @@ def parts(reader: Reader, name: str) -> Iterator[pd.DataFrame]:
     yield frame_of(row_type, list(islice(rows, size)))
     while part := list(islice(rows, size)):
         yield frame_of(row_type, part)
+
+
+def own_info_keys(lines: Iterable[str]) -> dict[str, str]:
+    """The keys of bots' own in their `info` lines, each with the dtype of its column."""
+    dtypes: dict[str, str] = {}
+    for line in lines:
+        for key, value in own_fields(line).items():
+            if key in dtypes or len(dtypes) < MAX_OWN_KEYS:
+                is_text = isinstance(value, str) or dtypes.get(key) == "string"
+                dtypes[key] = "string" if is_text else "float64"
+    return dtypes
+
+
+def with_own_info(moves: pd.DataFrame, dtypes: dict[str, str]) -> pd.DataFrame:
+    said = [own_fields(line) for line in moves["info"].fillna("")]
+    columns = {
+        f"info_{key}": pd.Series([fields.get(key) for fields in said], dtype=dtype)
+        for key, dtype in dtypes.items()
+    }
+    return moves.assign(**columns)

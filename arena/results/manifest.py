@@ -109,6 +109,7 @@ class StoredEvent(_Model):
     book: str | None = None  # the same description, of the book as it is now
     book_file: str | None = None
     shuffled: bool = False  # whether the book is taken in a random order
+    source: str | None = None  # the file of a game that was named by its path
     code: str | None = None  # a hash of a plug-in game's code
 
     @model_validator(mode="after")

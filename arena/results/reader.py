@@ -8,12 +8,13 @@ import json
 import re
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from arena.errors import ArenaError, InputError
+from arena.games.registry import remember_file
 from arena.ratings.deals import Contest, Deal, Finish
 from arena.ratings.standings import Pairing
 from arena.referee.jobs import Forfeit, GameOptions, Moves
@@ -109,6 +110,9 @@ class Reader:
 
     def use(self, manifest: Manifest) -> None:
         self.manifest = manifest
+        for event in manifest.events.values():
+            if event.source:
+                remember_file(event.game, event.source)
         self.names = [engine.name for engine in manifest.engines]
         self._conditions = {label: event.conditions() for label, event in manifest.events.items()}
 
@@ -117,46 +121,56 @@ class Reader:
             return Path(f"{self.path.resolve()}-wal").stat().st_size > 0
         return False
 
-    def _all(self, query: str, *values: object) -> list[Any]:
+    def rows(self, query: str, *values: object) -> list[Any]:
         return self.db.execute(query, values).fetchall()
 
     def _one(self, query: str, *values: object) -> Any:
-        rows = self._all(query, *values)
+        rows = self.rows(query, *values)
         return rows[0][0] if rows else None
 
     def last_number(self) -> int:
         return min(self.last, int(self._one("SELECT max(number) FROM games") or 0))
 
     def count(self) -> int:
-        return int(self._one("SELECT count(*) FROM games WHERE +number <= ?", self.last))
+        # Counting all of a table is far quicker than counting those that meet a condition.
+        query = "SELECT (SELECT count(*) FROM games) - count(*) FROM games WHERE number > ?"
+        return int(self._one(query, self.last))
 
     def pairings(self) -> list[Pairing]:
-        rows = self._all("SELECT round, engines, won FROM pairings ORDER BY rowid")
+        rows = self.rows("SELECT round, engines, won FROM pairings ORDER BY rowid")
         return [Pairing(number, tuple(json.loads(names)), bool(won)) for number, names, won in rows]
 
     def deals(self, label: str | None = None) -> Iterator[Deal]:
-        return self._deals("1") if label is None else self._deals("t.label = ?", label)
+        return self._deals(kind for kind in self.kinds_of_deal() if label in (None, kind[0]))
+
+    def kinds_of_deal(self) -> list[Any]:
+        """For each table, how often each pattern of results came up. A finished run has kept it."""
+        query = "SELECT json FROM kinds_of_deal WHERE last = ? AND games = ?"
+        kept = self.version > 1 and self._one(query, self.last_number(), self.count())
+        return json.loads(kept) if kept else self._kinds("1")
+
+    def _kinds(self, condition: str, *values: object) -> list[Any]:
+        return self.rows(_KINDS_OF_DEAL.format(condition), self.last, *values)
 
     def deals_of_round(self, number: int, before: int = EVERY_GAME) -> Iterator[Deal]:
         for label in self.manifest.events:  # with the label, SQLite can use its index
             condition = "t.label = ? AND t.round = ? AND g.deal_index < ?"
-            yield from self._deals(condition, label, number, before)
+            yield from self._deals(self._kinds(condition, label, number, before))
 
     def deal(self, table: int, index: int) -> Deal | None:
-        return next(self._deals("t.id = ? AND g.deal_index = ?", table, index), None)
+        return next(self._deals(self._kinds("t.id = ? AND g.deal_index = ?", table, index)), None)
 
     def numbered_deals(self, numbers: range) -> list[NumberedDeal]:
         """The deals with these indexes, at all tables."""
         query = _EACH_DEAL.format("g.deal_index >= ? AND g.deal_index < ?")
-        rows = self._all(query, self.last, numbers.start, numbers.stop)
+        rows = self.rows(query, self.last, numbers.start, numbers.stop)
         return [
             NumberedDeal(index, Deal(label, self._contests(results, solo), 1, 1, number), trace)
             for _, index, label, number, solo, trace, results in rows
         ]
 
-    def _deals(self, condition: str, *values: object) -> Iterator[Deal]:
-        rows = self._all(_KINDS_OF_DEAL.format(condition), self.last, *values)
-        for label, number, solo, results, copies, distinct in rows:
+    def _deals(self, kinds: Iterable[Any]) -> Iterator[Deal]:
+        for label, number, solo, results, copies, distinct in kinds:
             yield Deal(label, self._contests(results, solo), copies, distinct, number)
 
     def _contests(self, results: str, solo: bool) -> tuple[Contest, ...]:
@@ -172,7 +186,7 @@ class Reader:
     def games(self, first: int = 1, last: int = EVERY_GAME) -> Iterator[StoredGame]:
         last = min(last, self.last_number())
         for start in range(first, last + 1, _PAGE):
-            rows = self._all(
+            rows = self.rows(
                 """SELECT g.number, t.id, t.label, t.round, g.deal_index, g.rotation, g.key,
                     g.plies, g.reason, g.duration_s, g.finished, g.fingerprint,
                     s.seat, s.side, s.engine, s.rank, s.score, s.forfeit, s.think_s, s.moves
@@ -199,22 +213,31 @@ class Reader:
         """A name that, unlike its id, is the same in every run of one file under one seed."""
         return f"{self.deal_id(game)}-{game.rotation}"
 
-    def game(self, game_id: str | int) -> StoredGame:
-        """A game by its id, by the number at the id's end, or by its name."""
+    def number_of(self, game_id: str | int) -> int | None:
+        """Of a game, by its id, by the number at the id's end, or by its name."""
         word = str(game_id).strip().removeprefix(f"{self.manifest.run_id}-")
         if re.fullmatch("[0-9]{1,17}", word):
-            for game in self.games(int(word), int(word)):
-                return game
-        elif re.fullmatch("d[0-9a-f]{16}-[0-9]+", word):
-            for game in self.games():
-                if self.game_name(game) == word:
-                    return game
+            return next((game.number for game in self.games(int(word), int(word))), None)
+        if named := re.fullmatch("(d[0-9a-f]{16})-([0-9]{1,9})", word):
+            query = """SELECT g.number, g.key, t.label FROM games g CROSS JOIN tables t
+                ON t.id = g.table_id WHERE g.rotation = ? AND g.number BETWEEN ? AND ?"""
+            last = self.last_number()
+            for start in range(1, last + 1, _PAGE):
+                page = self.rows(query, int(named[2]), start, min(last, start + _PAGE - 1))
+                for number, key, label in page:
+                    if deal_id(key, self._conditions[label]) == named[1]:
+                        return int(number)
+        return None
+
+    def game(self, game_id: str | int) -> StoredGame:
+        if number := self.number_of(game_id):
+            return next(self.games(number, number))
         known = f"its ids run from {self.game_id(1)} to {self.game_id(self.last_number())}"
         known = known if self.last_number() else "it is empty"
         raise InputError(f"this run has no game {game_id!r:.60}; {known}")
 
     def moves(self, number: int) -> Moves:
-        rows = self._all("SELECT * FROM moves WHERE game = ?", number)
+        rows = self.rows("SELECT * FROM moves WHERE game = ?", number)
         if not rows:
             raise ArenaError(f"the moves of game {self.game_id(number)} are missing")
         return Moves._make(rows[0][1:])
@@ -222,7 +245,7 @@ class Reader:
     def opening(self, number: int) -> str:
         """The moves that the arena made before the engines took over."""
         query = "SELECT texts, length(sources) - length(ltrim(sources, 'o')) FROM moves"
-        rows = self._all(f"{query} WHERE game = ? AND sources LIKE 'o%'", number)
+        rows = self.rows(f"{query} WHERE game = ? AND sources LIKE 'o%'", number)
         return " ".join(rows[0][0].split()[: rows[0][1]]) if rows else ""
 
     def options(self, number: int) -> GameOptions:
@@ -231,16 +254,36 @@ class Reader:
         return tuple(map(tuple, json.loads(text or "[]")))
 
     def forfeits(self, number: int) -> list[Forfeit]:
-        rows = self._all("SELECT * FROM forfeits WHERE game = ? ORDER BY ply, seat", number)
+        rows = self.rows("SELECT * FROM forfeits WHERE game = ? ORDER BY ply, seat", number)
         return [Forfeit(*row[1:]) for row in rows]
 
     def forfeited_games(self) -> list[int]:
         query = "SELECT DISTINCT game FROM forfeits WHERE game <= ? ORDER BY game"
-        return [number for (number,) in self._all(query, self.last)]
+        return [number for (number,) in self.rows(query, self.last)]
+
+    def forfeiters(self, only: Collection[str] = ()) -> list[tuple[int, int, str]]:
+        """The game, seat and engine of each forfeit; with `only`, of those engines' forfeits."""
+        rows = self.rows(
+            """SELECT f.game, f.seat, s.engine FROM forfeits f
+            CROSS JOIN seats s ON s.game = f.game AND s.seat = f.seat
+            WHERE f.game <= ? ORDER BY f.game, f.seat""",
+            self.last,
+        )
+        named = [(game, seat, self.names[engine]) for game, seat, engine in rows]
+        return [row for row in named if not only or row[2] in only]
+
+    def engines_at(self, table: int) -> list[str]:
+        return list(json.loads(self._one("SELECT engines FROM tables WHERE id = ?", table)))
+
+    def info_lines(self) -> Iterator[str]:
+        for start in range(1, self.last_number() + 1, _PAGE // 10):
+            query = "SELECT infos FROM moves WHERE game BETWEEN ? AND ? AND infos != ''"
+            for (infos,) in self.rows(query, start, min(self.last, start + _PAGE // 10 - 1)):
+                yield from filter(None, infos.split("\n"))
 
     def forfeit_counts(self) -> dict[tuple[str, str], int]:
         """By engine and kind."""
-        rows = self._all(
+        rows = self.rows(
             """SELECT s.engine, f.kind, count(*) FROM forfeits f
             CROSS JOIN seats s ON s.game = f.game AND s.seat = f.seat
             WHERE f.game <= ? GROUP BY 1, 2""",
@@ -250,7 +293,7 @@ class Reader:
 
     def table_progress(self) -> list[tuple[str, tuple[str, ...], int, int]]:
         """For each table: its label, its engines, its games, and the index after its last deal."""
-        rows = self._all(
+        rows = self.rows(
             """SELECT t.label, t.engines, count(*), max(g.deal_index) + 1
             FROM tables t CROSS JOIN games g ON g.table_id = t.id
             WHERE +g.number <= ? GROUP BY t.id""",
@@ -261,7 +304,7 @@ class Reader:
     def recent_finishes(self, count: int) -> list[float]:
         """When each of the latest games was stored, the earliest first."""
         query = "SELECT finished FROM games WHERE number <= ? ORDER BY number DESC LIMIT ?"
-        return [finished for (finished,) in reversed(self._all(query, self.last, count))]
+        return [finished for (finished,) in reversed(self.rows(query, self.last, count))]
 
 
 def _connect(path: Path) -> sqlite3.Connection:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from arena.errors import ArenaError
-from arena.games.registry import find_spec
+from arena.games.registry import load_game
 from arena.referee.adjudication import adjudicate, decided_by_forfeit
 from arena.referee.jobs import SOURCES, Moves
 from arena.results.reader import MISSING_LOG, Reader, StoredGame
@@ -42,8 +42,7 @@ class Replayer:
     def start(self, game: StoredGame) -> State:
         if game.label not in self._games:
             event = self.reader.manifest.events[game.label]
-            spec = find_spec(event.game)
-            self._games[game.label] = spec.load(event.players, event.options)
+            self._games[game.label] = load_game(event.game, event.players, **event.options)
         return self._games[game.label].start(game.key)
 
     def states(self, game: StoredGame) -> list[State]:

@@ -3,6 +3,7 @@
 import os
 import shlex
 import warnings
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
@@ -13,6 +14,7 @@ import pandas as pd
 
 from arena.errors import InputError, unknown
 from arena.ratings.elo import Anchor, Ratings, read_anchor
+from arena.ratings.frame import seat_advantage
 from arena.referee.jobs import FORFEITS
 from arena.results import frames
 from arena.results.manifest import StoredEngine
@@ -47,7 +49,7 @@ class Results:
     def __init__(self, folder: str | os.PathLike[str]) -> None:
         self.folder = Path(folder).expanduser().absolute()
         with reading(self.folder) as reader:
-            self._last = reader.last_number()
+            self.last_number = reader.last_number()
         with reading(self.folder) as reader:  # read second, it knows all these games' engines
             self.stored = reader.manifest
             self.notes = [*self.stored.notes, *([MISSING_LOG] if reader.lacks_log else [])]
@@ -66,21 +68,28 @@ class Results:
 
     @contextmanager
     def reader(self) -> Iterator[Reader]:
-        with reading(self.folder, self._last) as reader:
+        with reading(self.folder, self.last_number) as reader:
             if reader.manifest.run_id != self.stored.run_id:
                 raise InputError(f"{self.folder} holds another run by now: load it again")
             reader.use(self.stored)
             yield reader
 
+    def readers(self) -> Iterator[Reader]:
+        """One for each store that it is made of."""
+        with self.reader() as reader:
+            yield reader
+
     def count(self) -> int:
         """How many games it has."""
-        with self.reader() as reader:
-            return reader.count()
+        return sum(reader.count() for reader in self.readers())
 
     def parts(self, frame: str) -> Iterator[pd.DataFrame]:
         """One of the large frames, in parts of bounded size."""
-        with self.reader() as reader:
-            yield from frames.parts(reader, frame)
+        lines = (line for reader in self.readers() for line in reader.info_lines())
+        own_keys = frames.own_info_keys(lines) if frame == "moves" else {}
+        for reader in self.readers():
+            for part in frames.parts(reader, frame):
+                yield frames.with_own_info(part, own_keys) if own_keys else part
 
     def _whole(self, frame: str) -> pd.DataFrame:
         if MISSING_LOG in self.notes:
@@ -103,6 +112,11 @@ class Results:
     @cached_property
     def moves(self) -> pd.DataFrame:
         return self._whole("moves")
+
+    @cached_property
+    def positions(self) -> pd.DataFrame:
+        """A row for each move, with what its seat saw and how the game ended for it."""
+        return self._whole("positions")
 
     @cached_property
     def forfeits(self) -> pd.DataFrame:
@@ -169,27 +183,22 @@ class Results:
         games = {name: event.game for name, event in self.stored.events.items()}
         return self.rated(label).balance.notes(games) + self.notes
 
-    def crosstable(self, label: str | None = None) -> pd.DataFrame:
-        """The share that each row scored against each column."""
-        return self.rated(label).crosstable()
+    def crosstable(self, label: str | None = None, counts: bool = False) -> pd.DataFrame:
+        """The share that each row scored against each column, or how often they met."""
+        return self.rated(label).crosstable(counts)
 
     def los(self, label: str | None = None) -> pd.DataFrame:
         """The likelihood that each row is stronger than each column."""
         return self.rated(label).superiority()
 
     def score_by_seat(self) -> pd.DataFrame:
-        """The mean points of each seat, by label."""
-        sums = [
-            part.groupby(["label", "seat"])["points"].agg(["count", "sum"])
-            for part in self.parts("seats")
-        ]
-        totals = pd.concat(sums).groupby(["label", "seat"]).sum()
-        means = {"games": totals["count"], "points": totals["sum"] / totals["count"]}
-        return pd.DataFrame(means).reset_index()
+        """The mean points of each seat, by label, with a 95% interval."""
+        return seat_advantage(self.parts("seats"))
 
     def forfeits_by_kind(self) -> pd.DataFrame:
-        with self.reader() as reader:
-            counts, names = reader.forfeit_counts(), self.stored.entrants()
+        counts, names = Counter[tuple[str, str]](), self.stored.entrants()
+        for reader in self.readers():
+            counts.update(reader.forfeit_counts())
         rows = [[counts.get((name, kind), 0) for kind in FORFEITS] for name in names]
         return pd.DataFrame(rows, pd.Index(names, dtype="string", name="engine"), list(FORFEITS))
 

@@ -49,6 +49,7 @@ MIGRATIONS = {
     BEGIN;
     ALTER TABLE forfeits ADD COLUMN cpu_s REAL;
     CREATE TABLE options (game INTEGER PRIMARY KEY, json TEXT NOT NULL);
+    CREATE TABLE kinds_of_deal (last INTEGER NOT NULL, games INTEGER NOT NULL, json TEXT NOT NULL);
     PRAGMA user_version = 2;
     COMMIT;
     """,

@@ -113,7 +113,7 @@ class Store(Reader):
         """The number of each stored game, by its deal and rotation."""
         query = """SELECT deal_index, rotation, number FROM games
             WHERE table_id = ? AND deal_index >= ? AND deal_index < ?"""
-        rows = self._all(query, table, deals.start, deals.stop)
+        rows = self.rows(query, table, deals.start, deals.stop)
         return {(index, rotation): number for index, rotation, number in rows}
 
     def add(self, records: Sequence[Record]) -> range:
@@ -152,6 +152,13 @@ class Store(Reader):
             for table in ("seats", "moves", "forfeits", "options"):
                 self.db.execute(f"DELETE FROM {table} WHERE game IN ({beyond})", (index,))
             self.db.execute("DELETE FROM games WHERE deal_index >= ?", (index,))
+
+    def sum_up(self) -> None:
+        """Keep what ratings are made from, which takes seconds to gather from a million games."""
+        kept = (self.last_number(), self.count(), json.dumps(self.kinds_of_deal()))
+        with self.db:
+            self.db.execute("DELETE FROM kinds_of_deal")
+            self.db.execute("INSERT INTO kinds_of_deal VALUES (?, ?, ?)", kept)
 
     def close(self) -> None:
         """Leave one whole file, which can be copied, and read from a folder that is not

@@ -5,7 +5,7 @@ games are replayed from their key: `shuffled` may never change its output.
 """
 
 from hashlib import shake_256
-from typing import Final
+from typing import Any, Final
 
 from mypy_extensions import i64
 
@@ -42,6 +42,9 @@ class Rng:
         self.c: i64 = 0
         self.d: i64 = 0
         self.reseed(seed & _WORD ^ (seed >> 32) & _WORD)
+
+    def __reduce__(self) -> Any:
+        return _rng_again, (self.a, self.b, self.c, self.d)
 
     def reseed(self, seed: i64) -> None:
         self.a = _scramble(seed + 0x9E3779B9)
@@ -82,6 +85,12 @@ class Rng:
     def key(self) -> str:
         """A deal key, for a sampled state that will shuffle later on."""
         return f"{self.word()}-{self.word()}"
+
+
+def _rng_again(a: i64, b: i64, c: i64, d: i64) -> Rng:
+    rng = Rng(0)
+    rng.a, rng.b, rng.c, rng.d = a, b, c, d
+    return rng
 
 
 def _scramble(word: i64) -> i64:

@@ -101,8 +101,8 @@ class ViewEncoding(Encoding[State]):
 
 def encoding_of(game: Game) -> Encoding[Any] | None:
     """A new encoding for the game, if it has one or a default fits it."""
-    if game.make_encoding is not None:
-        own: Encoding[Any] = game.make_encoding(game)
+    if game.spec is not None and game.spec.encoding is not None:
+        own: Encoding[Any] = game.spec.encoding(game)
         return own
     if isinstance(game, GridGame):
         start = game.start("")

@@ -6,6 +6,8 @@ other for a given `Game`, whatever the position. How to play well is a `Strategy
 position looks is a `Drawing`'s.
 """
 
+import functools
+import json
 from typing import Any, Final
 
 from mypy_extensions import i64, mypyc_attr
@@ -38,7 +40,7 @@ class Game:
         self.strategy: Any = None
         self.hints = SearchHints()
         self.drawing: Any = None
-        self.make_encoding: Any = None
+        self.spec: Any = None
         timer = options.get("timer")
         self.timer = float(timer) if isinstance(timer, (int, float)) else 0.0
         self._texts: dict[int, str] = {TIMEOUT: "timeout"}
@@ -73,6 +75,11 @@ class Game:
     def rules(self) -> View:
         """The object that a bot is sent once per game."""
         return {**self.options, "sides": self.sides, **self.constants()}
+
+    def __reduce__(self) -> Any:
+        if self.spec is None:
+            return type(self), (self.players, self.options)
+        return _game_again, (self.spec, self.players, json.dumps(self.options))
 
     def side_count(self) -> int:
         return max(self.sides) + 1
@@ -184,3 +191,32 @@ class State(Hooks):
 
     def timer_runs(self) -> bool:
         return self.game.timer > 0 and self.timer_span() != NO_TIMER
+
+    def __copy__(self) -> "State":
+        return self.copy()
+
+    def __deepcopy__(self, memo: Any) -> "State":
+        return self.copy()
+
+    def __reduce__(self) -> Any:
+        game, fields = self.game, None
+        if game.hidden and not self.secrets():  # a plug-in game that cannot give its whole state
+            fields = {name: value for name, value in vars(self).items() if name != "outcome"}
+        return _state_again, (game, self.whole(), fields)
+
+
+@functools.lru_cache(32)
+def _game_again(spec: Any, players: int, options: str) -> Game:
+    game: Game = spec.load(players, json.loads(options))
+    return game
+
+
+def _state_again(game: Game, whole: View, fields: dict[str, Any] | None) -> State:
+    state = game.restore(whole) if fields is None else game.start("")
+    for name, value in (fields or {}).items():
+        setattr(state, name, value)
+    if fields is not None:
+        state.to_move = whole["to_move"]
+    ended = whole["outcome"]
+    state.outcome = Outcome(ended["ranks"], ended["scores"], ended["reason"]) if ended else None
+    return state

@@ -1,7 +1,7 @@
 """Boards of hexagons, in axial coordinates. A cell is its index in reading order."""
 
 import re
-from typing import Final
+from typing import Any, Final
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -38,6 +38,7 @@ def _places(spec: str) -> list[tuple[int, int]]:
 
 class Grid:
     def __init__(self, spec: str, holes: list[str] | None = None) -> None:
+        self.recipe = (spec, holes)
         places = _places(spec)
         if max([q for q, _ in places]) >= MAX_SPAN:
             raise InputError(f"option 'board': {spec} needs more than {MAX_SPAN} columns", "board")
@@ -57,6 +58,9 @@ class Grid:
         self.neighbours: vec[i64] = vec[i64](
             [at.get((q + dq, r + dr), OFF_BOARD) for q, r in self.places for dq, dr in STEPS]
         )
+
+    def __reduce__(self) -> Any:
+        return Grid, self.recipe
 
     def cell(self, name: str) -> int:
         cell = self.index.get(name)

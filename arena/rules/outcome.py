@@ -18,6 +18,9 @@ class Outcome:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Outcome) and self.as_dict() == other.as_dict()
 
+    def __reduce__(self) -> Any:
+        return Outcome, (self.ranks, self.scores, self.reason)
+
     def __repr__(self) -> str:
         return f"Outcome(ranks={self.ranks}, scores={self.scores}, reason={self.reason!r})"
 

@@ -69,7 +69,7 @@ class GameSpec:
             game.hints = game.strategy.hints
         if self.drawing is not None:
             game.drawing = self.drawing()
-        game.make_encoding = self.encoding
+        game.spec = self
         return game
 
     def read_options(self, given: Mapping[str, Any]) -> Options:

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.bots.kit import PACKED_FILE
 from arena.errors import InputError
 from arena.referee.build import Built, build
 from arena.referee.jobs import EngineSpec
@@ -73,7 +74,7 @@ class Preparer:
             elif is_entry:
                 spec = self._unpack(entrant, record)
             elif spec.copy:
-                spec = self._take_over(spec, record)
+                spec = self._take_over(entrant, record)
             else:
                 self._in_place(spec, record, latest)
         except InputError as error:
@@ -109,12 +110,16 @@ class Preparer:
         record.build_log = log.read_text(encoding="utf-8")
         return spec
 
-    def _take_over(self, spec: EngineSpec, record: StoredEngine) -> EngineSpec:
-        """Copy a built entry from an earlier run, so that this run's folder has all that it
-        needs."""
+    def _take_over(self, entrant: Entrant, record: StoredEngine) -> EngineSpec:
+        """Store a packed `Bot`, or a built entry from an earlier run, in this run's folder."""
+        spec = entrant.spec
         folder, log = self.programs / spec.copy, self.programs / f"{spec.copy}.log"
         with self.locks[spec.copy]:
-            if not log.exists():
+            if entrant.packed:
+                folder.mkdir(parents=True, exist_ok=True)
+                (folder / PACKED_FILE).write_bytes(entrant.packed)
+                log.touch()
+            elif not log.exists():
                 shutil.rmtree(folder, ignore_errors=True)
                 shutil.copytree(spec.folder, folder, symlinks=True)
                 shutil.copy(f"{spec.folder}.log", log)

@@ -44,11 +44,12 @@ _copies: dict[str, Path] = {}  # by session, the folder of its entries' copies
 _setups: dict[Worker, Setup] = {}
 
 
-def dask_sets(name: str) -> bool:
-    """Whether Dask gives this variable a value of its own on a worker."""
+def is_the_clients(name: str) -> bool:
+    """Whether this variable must have the client's value, and not one that Dask has set."""
     return bool(
         re.fullmatch(
-            r"DASK_.*|(OMP|MKL|OPENBLAS)_NUM_THREADS|MALLOC_TRIM_THRESHOLD_|PYTHONHASHSEED", name
+            r"DASK_.*|HEX_ARENA_GAME_FILES|(OMP|MKL|OPENBLAS)_NUM_THREADS|MALLOC_TRIM_THRESHOLD_|PYTHONHASHSEED",
+            name,
         )
     )
 
@@ -91,7 +92,7 @@ def _hire(session: Session, setup: Setup) -> Worker:
     from distributed import get_worker  # only a cluster's hosts need have Dask
 
     threads = get_worker().state.nthreads
-    env = {key: value for key, value in os.environ.items() if not dask_sets(key)} | session.env
+    env = {key: value for key, value in os.environ.items() if not is_the_clients(key)} | session.env
     with _lock:
         taken = [worker.cores for worker in (*_idle, *_busy)]
         worker = Worker(

@@ -45,7 +45,7 @@ class Openings(Section):
 
 
 class GameEntry(Section):
-    game: Name
+    game: Text
     players: Annotated[int, whole(1, 1000)] | None = None
     options: dict[str, Any] = {}
     label: Name | None = Field(default=None, description="Names its results; the id by default")
@@ -110,7 +110,7 @@ class CommonKeys(Section):
     """The keys of every format."""
 
     name: Name | None = Field(default=None, description="Results go to results/NAME")
-    game: Name | None = Field(default=None, description="A game's id: see `arena games`")
+    game: Text | None = Field(default=None, description="A game's id, or a Python file")
     players: Annotated[int, whole(1, 1000)] = 2
     options: dict[str, Any] = Field(default={}, description="The game's options")
     games: list[GameEntry] | None = Field(

@@ -32,6 +32,7 @@ class Entrant:
     withdrawn: bool = False
     # An entry's folder or zip file. Its spec has no command until that is unpacked.
     sources: tuple[Path, ...] = ()
+    packed: bytes = b""  # a `Bot` that was given to `arena.run`
 
 
 def env_hashes(env: Mapping[str, str]) -> dict[str, str]:

@@ -6,7 +6,6 @@ those load. Others only may be: the rest of its own folder, and files that its c
 
 import ast
 import contextlib
-import functools
 import hashlib
 import os
 import re
@@ -63,9 +62,8 @@ def digest_of(paths: Iterable[Path]) -> str:
     return hashlib.sha256(" ".join(map(file_hash, paths)).encode()).hexdigest()[:16]
 
 
-@functools.cache
 def game_code_hash(game_id: str) -> str | None:
-    """Of a plug-in game's code, as this process loaded it."""
+    """Of a plug-in game's code."""
     homes = plug_in_code(game_id)
     files = [file for home in homes for file in (walk(home) if home.is_dir() else [home])]
     return digest_of(file for file in files if file.suffix in (".py", ".so")) if homes else None

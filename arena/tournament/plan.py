@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.errors import InputError, nearest
-from arena.games.registry import find_spec
+from arena.games.registry import file_of, find_spec
 from arena.referee.jobs import EngineSpec, Event, Setup, Timeouts
 from arena.results.manifest import Manifest, RunSettings, StoredAnchor, StoredEngine, StoredEvent
 from arena.rules.game import Game
@@ -24,7 +24,7 @@ from arena.tournament.document import Document, Null, Where, parse, read_text
 from arena.tournament.entrants import Entrant
 from arena.tournament.formats import FORMATS, format_of
 from arena.tournament.identity import game_code_hash
-from arena.tournament.run import Run
+from arena.tournament.run import RunResults
 from arena.version import VERSION
 
 _SAFEGUARDS = ("memory", "sandbox", "restart", "ponder", "time")
@@ -55,6 +55,7 @@ class PlannedEvent:
             book=book,
             book_file=str(self.book_file) if self.book_file else None,
             shuffled=self.shuffled,
+            source=file_of(event.game),
             code=game_code_hash(event.game),
         )
 
@@ -168,7 +169,7 @@ def _event(document: Document, plan: Plan, entry: GameEntry, where: Where) -> Pl
     config = plan.config
     players = config.players if entry.players is None else entry.players
     try:
-        spec = find_spec(entry.game)
+        spec = find_spec(entry.game, plan.base)
     except InputError as error:
         raise document.error((*where, "game"), str(error)) from None
     options = {
@@ -229,7 +230,7 @@ def _best_of_run(plan: Plan, own: Engine) -> list[Entrant]:
         raise InputError(f"'from' takes only 'top' and these keys: {', '.join(_SAFEGUARDS)}")
     path = Path(own.earlier_run or "").expanduser()
     # Results go under the current folder, which need not be the file's.
-    run = Run(plan.base / path if (plan.base / path).exists() else path)
+    run = RunResults(plan.base / path if (plan.base / path).exists() else path)
     if not run.stored.finished:
         raise InputError(f"the run in {path} is not finished, so its best are not known")
     placed, defaults = run.standings()["engine"].tolist(), plan.config.engine_defaults

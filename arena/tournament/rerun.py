@@ -113,10 +113,7 @@ def _play(setup: Setup, job: Job) -> Record:
         for name in setup.engines:
             if problem := referee.check(StartCheck(name)).problem:
                 raise InputError(f"{name} failed the start-up check: {problem}")
-        referee.engines.dismiss(
-            referee.engines.idle
-        )  # the game gets new processes, as a debugger would
-        referee.engines.idle = []
+        referee.engines.dismiss_all()  # the game gets new processes, as under a debugger
         for _ in range(MAX_VOIDS):
             reply = referee.handle(job)
             if isinstance(reply, Record):

@@ -73,7 +73,10 @@ def resumed_manifest(plan: Plan, earlier: Manifest | None) -> tuple[Manifest, li
         book = plan.events[label].book
         changes += _carry_event(earlier.events[label], manifest.events[label], book)
     was, now = (
-        {label: e.model_dump(exclude={"book", "book_file", "code"}) for label, e in events.items()}
+        {
+            label: e.model_dump(exclude={"book", "book_file", "code", "source"})
+            for label, e in events.items()
+        }
         for events in (earlier.events, manifest.events)
     )
     return manifest, changes + differences("game", was, now)

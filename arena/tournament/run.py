@@ -1,9 +1,5 @@
-"""A run's results in Python, with what its format makes of them."""
+"""A run's results, with what its format makes of them."""
 
-import json
-import os
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
@@ -11,8 +7,6 @@ from typing import TypeVar
 import pandas as pd
 
 from arena.errors import InputError, unknown
-from arena.ratings.elo import Anchor
-from arena.ratings.frame import rate
 from arena.ratings.sequential import Sprt
 from arena.ratings.standings import Standing
 from arena.results import export as writers
@@ -28,9 +22,7 @@ TABLE_NAMES = (*FRAMES, "ratings", "standings", "engines")
 F = TypeVar("F", bound=Format)
 
 
-class Run(Results):
-    """The games that were stored when it was loaded. Each frame is read when first asked for."""
-
+class RunResults(Results):
     @cached_property
     def format(self) -> Format:
         system = format_of(self.stored)
@@ -112,46 +104,3 @@ class Run(Results):
         else:
             with self.reader() as reader:
                 writers.write_games(reader, file_format, path, game_id)
-
-
-def load(folder: str | os.PathLike[str]) -> Run:
-    """The results in a run's folder, even while it is being played."""
-    return Run(folder)
-
-
-def pooled_ratings(
-    runs: Sequence[Run], label: str | None = None, anchor: Anchor | None = None
-) -> pd.DataFrame:
-    """One table from several runs. Engines are matched by name."""
-    # Of two copies of one run, the later has all that the earlier has.
-    runs = list({run.stored.run_id: run for run in sorted(runs, key=Run.count)}.values())
-    if len(runs) == 1:
-        return runs[0].ratings(label, anchor)
-    sides = pd.concat([run.sides for run in runs], ignore_index=True)
-    if label is not None:
-        labels = sorted({known for run in runs for known in run.labels})
-        if label not in labels:
-            raise unknown("label", label, labels)
-        sides = sides[sides["label"] == label]
-    playing = set(sides["engine"])
-    anchors = [dict(a) for run in runs if (a := run.stored.anchor) and a.engine in playing]
-    table = rate(sides, anchor or next(iter(anchors), None))
-    table.attrs["notes"] += _pooling_notes(runs)
-    return table
-
-
-def _pooling_notes(runs: Sequence[Run]) -> Iterator[str]:
-    meanings: defaultdict[tuple[str, str, str], set[str]] = defaultdict(set)
-    for run in runs:
-        yield from run.notes
-        for label, event in run.stored.events.items():
-            meanings["label", label, "games"].add(event.conditions() + event.time)
-        for engine in run.stored.engines:
-            settings = engine.settings
-            setup = settings.model_dump(include={"options", "time", "env", "init"})
-            identity = [engine.program_hash(), (settings.command or [])[1:], setup]
-            if not engine.excluded:
-                meanings["name", engine.name, "programs"].add(json.dumps(identity, sort_keys=True))
-    for (noun, name, things), kinds in meanings.items():
-        if len(kinds) > 1:
-            yield f"The {noun} {name} hides {len(kinds)} different {things} or settings."

@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import shutil
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from typing import Protocol
 
 from arena.errors import ArenaError, InputError
 from arena.referee.jobs import Record, StartCheck, StartResult, Task
-from arena.results.files import set_aside
+from arena.results.files import LIVE_FOLDER, set_aside
 from arena.results.manifest import Manifest
 from arena.results.reader import reading
 from arena.results.schema import FILE_NAME
@@ -97,6 +98,7 @@ class Runner:
                     workers.close()
                     self.programs.engines_have_run(just_started=False)
                     self.programs.note_doubts(self.manifest)
+                store.sum_up()
         return self.manifest.finished
 
     def _draft(self, stack: contextlib.ExitStack) -> None:
@@ -114,7 +116,11 @@ class Runner:
             self.intake = Intake(plan, options.folder, self.manifest)
             stack.callback(self.intake.close)
         preparer = Preparer(plan, options.folder, self.progress.say)
-        self.setup = dataclasses.replace(preparer.setup, log=options.log)
+        live = options.folder.absolute() / LIVE_FOLDER
+        shutil.rmtree(live, ignore_errors=True)
+        live.mkdir(exist_ok=True)
+        stack.callback(shutil.rmtree, live, ignore_errors=True)
+        self.setup = dataclasses.replace(preparer.setup, log=options.log, live_folder=str(live))
         candidates = preparer.prepare_all(plan.entrants, self.manifest.engines)
         self.roster.merge(candidates, set(plan.entrants))
         changes += self.roster.refusals + (self.roster.doubts if options.strict else [])

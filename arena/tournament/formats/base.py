@@ -18,6 +18,7 @@ EVERYONE: Table = ()  # without an opponent, all engines can play the same deals
 # A table plays this many deals before the next has its turn. Where facts are hidden, it plays them
 # all in one rotation before the next rotation, since a process that meets a deal again is replaced.
 BLOCK = 16
+MOST_ROUNDS_SHOWN = 40
 
 K = TypeVar("K", bound=Section)
 
@@ -36,6 +37,15 @@ class Block(NamedTuple):
 class Wait(Enum):
     A_WHILE = auto()  # there is nothing to hand out yet; ask again soon
     FOR_ALL = auto()  # go on once every game that was handed out is stored
+
+
+class PlayedTable(NamedTuple):
+    """A table of some round, to show."""
+
+    engines: list[str]
+    shares: list[float | None]  # of the points, if it has played
+    through: int = 0  # so many of the first went on to the next round
+    remark: str = ""
 
 
 class Course(NamedTuple):
@@ -195,6 +205,26 @@ class Format:
     def conclusion(self, reader: Reader) -> list[str]:
         """Lines that say how the run came out, where a table does not."""
         return []
+
+    def advice(self) -> list[str]:
+        """More such lines, which only the organiser may see, since they name files or commands."""
+        return []
+
+    def rounds_played(self, reader: Reader) -> dict[int, list[PlayedTable]]:
+        """The tables of each round that has been drawn."""
+        rounds = {}
+        for number, pairings in list(by_round(reader.pairings()).items())[-MOST_ROUNDS_SHOWN:]:
+            tally = Scores().add_round(reader.deals_of_round(number))
+            rounds[number] = [
+                PlayedTable(
+                    list(pairing.engines),
+                    [tally.share(name) if tally.games[name] else None for name in pairing.engines],
+                    remark="" if pairing.engines[1:] else "bye",
+                )
+                for pairing in pairings
+                if not pairing.won
+            ]
+        return {number: tables for number, tables in rounds.items() if tables}
 
     def courses(self) -> list[Course]:
         return []

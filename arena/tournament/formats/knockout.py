@@ -11,7 +11,7 @@ from arena.ratings.standings import Pairing, Scores, Standing
 from arena.results.manifest import Manifest, RunSettings
 from arena.results.reader import EVERY_GAME, Reader
 from arena.results.store import Store
-from arena.tournament.formats.base import Block, Format, Table, Wait, by_round
+from arena.tournament.formats.base import Block, Format, PlayedTable, Table, Wait, by_round
 from arena.tournament.section import Section
 from arena.tournament.values import whole
 
@@ -164,19 +164,27 @@ class Knockout(Format):
                     merits[name] = (number, -place if self.size > 2 else 0)
         return scores.placed(engines, lambda row: merits.get(row.engine, (0, 0)))
 
-    def conclusion(self, reader: Reader) -> list[str]:
-        lines, rounds = [], by_round(reader.pairings())
-        for number, pairings in rounds.items():
+    def rounds_played(self, reader: Reader) -> dict[int, list[PlayedTable]]:
+        rounds, drawn = super().rounds_played(reader), by_round(reader.pairings())
+        for number, tables in rounds.items():
+            later = {name for pairing in drawn.get(number + 1, []) for name in pairing.engines}
             lead = leads(reader, number)
-            for pairing in pairings:
-                table, final = pairing.engines, len(pairings) == 1
-                if pairing.won:
-                    lines.append(f"{table[0]} is the champion.")
-                elif number + 1 in rounds and self._tied(table, lead, final):
-                    cut = self._places(table, final)
-                    ahead, behind = self._order(table, lead)[cut - 1 : cut + 1]
-                    lines.append(
-                        f"In round {number}, {ahead} tied with {behind}, and won as the higher "
-                        "seed."
-                    )
-        return lines
+            for place, played in enumerate(tables):
+                shares = dict(zip(played.engines, played.shares))
+                order = sorted(shares, key=lambda name: (name not in later, -lead[name]))
+                cut, remark = len(later.intersection(order)), played.remark
+                if 0 < cut < len(order) and lead[order[cut - 1]] <= lead[order[cut]]:
+                    tied = order[cut] in self.playing
+                    remark = "a tie, decided by seeding" if tied else "decided by a withdrawal"
+                tables[place] = PlayedTable(order, [shares[name] for name in order], cut, remark)
+        return rounds
+
+    def conclusion(self, reader: Reader) -> list[str]:
+        lines = [f"{p.engines[0]} is the champion." for p in reader.pairings() if p.won]
+        return lines + [
+            f"Round {number}: {played.engines[played.through - 1]} went through ahead of "
+            f"{played.engines[played.through]}; {played.remark}."
+            for number, tables in self.rounds_played(reader).items()
+            for played in tables
+            if played.remark and played.engines[1:]
+        ]

@@ -158,8 +158,8 @@ class SprtMatch(Format):
 
     def _verdict(self, state: Sprt) -> str:
         patch, low, high = self.entrants[0], f"{self.test.elo0:g}", f"{self.test.elo1:g}"
-        if changed := self._changed_files():
-            return f"No verdict: {', '.join(changed)} changed during the test."
+        if self._changed_files():
+            return "No verdict: an engine's files changed during the test."
         if state.verdict == "h1":
             return f"H1 accepted: {patch} passes, its gain being nearer {high} than {low}."
         if state.verdict == "h0":

@@ -189,6 +189,10 @@ class Tuner(Format):
         return [
             f"The values after {len(self.course) - 1:,} of {len(self.deals):,} deals:",
             f"  options: {{{pairs}}}",
+        ]
+
+    def advice(self) -> list[str]:
+        return [
             "To confirm that they are better than those at the start:",
             f"  {self._sprt_command()}",
         ]

@@ -1,0 +1,134 @@
+// The player for a stored game.
+import { emblem, reveal, scoreStrip, zoomedBox } from "board";
+import { lineChart } from "charts";
+import { byId, h, hint, picture, update } from "dom";
+import { evidence } from "overview";
+
+const STEP_MS = 450;
+const SOURCES = { opening: "part of the opening", standin: "a random stand-in's move", timer: "the timer rang" };
+let shown = null; // { game, ply, zoom, onPly }
+let timer = null;
+
+/** The shapes of one picture at a ply, from the changes that lead up to it. */
+function shapesAt(ply, changeOf) {
+  let numbers = [];
+  for (const frame of shown.game.frames.slice(0, ply + 1)) {
+    const [removed = [], places = [], added] = changeOf(frame);
+    if (removed[0] === -1) numbers = [];
+    else for (const place of removed.toReversed()) numbers.splice(place, 1);
+    places.forEach((place, n) => numbers.splice(place, 0, added[n]));
+  }
+  return numbers.map((number) => shown.game.shapes[number]).join("");
+}
+
+function ownScores() {
+  const { game, ply } = shown;
+  return game.seats.map((seat, number) => {
+    const points = game.plies.flatMap(([mover, , , , , score], place) => (mover === number && score != null ? [[place + 1, score]] : []));
+    const options = { label: `The score of ${seat.name}`, height: 96, cursor: ply, xRange: [0, game.plies.length] };
+    return points.length > 0 && [hint(emblem(seat), `${seat.name}'s own score, by ply`), lineChart([{ points, colour: seat.colour }], options)];
+  });
+}
+
+function lastMove() {
+  const { game, ply } = shown;
+  if (!ply) return "The start.";
+  const [seat, move, source, thinkMs] = game.plies[ply - 1];
+  return `${game.seats[seat].name} played ${move} (${SOURCES[source] ?? `${thinkMs} ms`}).`;
+}
+
+function goTo(wanted) {
+  const { game } = shown;
+  const ply = (shown.ply = Math.max(0, Math.min(wanted, game.plies.length)));
+  const ended = ply === game.plies.length;
+  const [, box, , scores, mover] = game.frames[ply];
+  const remark = (seat) => {
+    const clock = game.plies.slice(0, ply).findLast((made) => made[0] === seat && made[4] != null);
+    return ended ? `rank ${game.seats[seat].rank}` : clock ? `${(clock[4] / 1000).toFixed(1)} s` : "";
+  };
+  const seats = game.seats.map((seat, number) => ({ ...seat, score: scores[number] }));
+  update(byId("seats"), scoreStrip(seats, ended ? null : mover, game.frames.some((frame) => frame[3].some(Boolean)), remark));
+  byId("board").setAttribute("viewBox", shown.zoom ?? game.boxes[box]);
+  byId("board").innerHTML = shapesAt(ply, (frame) => frame[0]);
+  byId("move").textContent = `${lastMove()} ${ended ? "" : `${game.seats[mover].name} is to move.`}`;
+  byId("ending").textContent = ended ? game.ending : `In the end: ${game.ending}`;
+  byId("ending").className = ended ? "" : "hint";
+  byId("info").textContent = game.plies[ply - 1]?.[6] ? `info ${game.plies[ply - 1][6]}` : "";
+  byId("hands").replaceChildren(...game.seats.flatMap((seat, number) => {
+    const svg = shapesAt(ply, (frame) => frame[2][number]);
+    return svg ? [h("div.hand", emblem(seat), picture({ svg, box: seat.box }, { "aria-label": `The hand of ${seat.name}` }))] : [];
+  }));
+  update(byId("evidence"), game.forfeits.map((forfeit) => h("div.note",
+    h("button", { onclick: () => goTo(forfeit.ply) }, `Forfeit (${forfeit.kind}) by ${game.seats[forfeit.seat].name} at ply ${forfeit.ply}`),
+    forfeit.ply === ply && evidence(forfeit),
+  )));
+  update(byId("own-scores"), ownScores());
+  byId("moves").querySelector("[aria-current]")?.removeAttribute("aria-current");
+  byId("moves").children[ply - 1]?.setAttribute("aria-current", "step");
+  reveal(byId("moves"), byId("moves").children[ply - 1]);
+  byId("slider").value = ply;
+  byId("counter").textContent = `${ply} / ${game.plies.length}`;
+  if (ended) autoplay(false);
+  shown.onPly(ply);
+}
+
+function autoplay(on) {
+  clearInterval(timer);
+  timer = on ? setInterval(() => goTo(shown.ply + 1), STEP_MS) : null;
+  byId("auto").textContent = on ? "Pause" : "Play";
+}
+
+const ACTIONS = [
+  ["first", "First", "Home", () => goTo(0)],
+  ["back", "Back", "ArrowLeft", () => goTo(shown.ply - 1)],
+  ["auto", "Play", " ", () => autoplay(timer === null)],
+  ["forward", "Next", "ArrowRight", () => goTo(shown.ply + 1)],
+  ["last", "Last", "End", () => goTo(Infinity)],
+];
+
+function onKey(event) {
+  const action = ACTIONS.find(([, , key]) => key === event.key);
+  const pressesButton = event.key === " " && event.target.matches("button, summary");
+  if (action && !pressesButton && !event.altKey && !event.metaKey) {
+    event.preventDefault();
+    action[3]();
+  }
+}
+
+function toggleZoom(event) {
+  shown.zoom = shown.zoom ? null : zoomedBox(byId("board"), event);
+  goTo(shown.ply);
+}
+
+/** `onClose` is called when the reader closes it; without one, it cannot be closed. */
+export function openReplay(game, ply, onPly, onClose) {
+  const dialog = byId("replay");
+  shown = { game, ply, zoom: null, onPly };
+  const moves = game.plies.map(([seat, move], place) =>
+    h("li", { onclick: () => goTo(place + 1) }, h("span.hint", `${place + 1}`), emblem(game.seats[seat]), move));
+  dialog.replaceChildren(
+    h("div.top", h("h2", { id: "replay-title" }, `${game.title}, game ${game.id}`), onClose && h("button", { id: "close", onclick: onClose }, "Close")),
+    h("div.state", h("div.strip", { id: "seats" }), h("p", { id: "move", "aria-live": "polite" }), h("p", { id: "ending" })),
+    h("svg.picture", { id: "board", role: "img", "aria-label": "The position", tabindex: 0, autofocus: true, onclick: toggleZoom }),
+    h("div.side", { id: "side", tabindex: 0 },
+      ["evidence", "hands", "own-scores"].map((id) => h("div", { id })), h("p.hint", { id: "info" }), h("ol.moves", { id: "moves" }, moves)),
+    h("div.controls",
+      ACTIONS.map(([id, title, key, onclick]) => h("button", { id, onclick, title: key.trim() || "Space" }, title)),
+      h("input", { id: "slider", type: "range", min: 0, max: game.plies.length, "aria-label": "Ply", oninput: (event) => goTo(Number(event.target.value)) }),
+      h("span", { id: "counter" }),
+    ),
+  );
+  dialog.onkeydown = onKey;
+  dialog.oncancel = (event) => {
+    event.preventDefault();
+    onClose?.();
+  };
+  if (!dialog.open) dialog.showModal();
+  goTo(ply);
+}
+
+export function closeReplay() {
+  if (!byId("replay").open) return;
+  autoplay(false);
+  byId("replay").close();
+}

@@ -1,0 +1,60 @@
+// Tables, each with the meaning of its columns below it.
+import { h, hint, notes } from "dom";
+import { intervalAxis, intervalBar } from "charts";
+import { run } from "source";
+
+const MEANINGS = {
+  elo: "Elo is the rating: a lead of 200 means about 76% of the points.",
+  low: "Low and high are its 95% interval.",
+  share: "Share is the points per game.",
+  los: "LOS is the likelihood of being stronger than the next row.",
+  score: "Score is the sum of points; in a Swiss each round is worth at most 1, and a bye a half.",
+  buchholz: "Buchholz, the first tie-break, is the sum of the opponents' scores.",
+  sonneborn_berger: "Sonneborn-Berger is the sum of the opponents' scores, each weighted by the result against it.",
+  rounds: "Rounds is how far it got.",
+  byes: "A bye is a round without an opponent.",
+  forfeits: "A forfeit is a game lost by a fault or by resigning.",
+};
+const TITLES = { elo: "Elo", los: "LOS", sonneborn_berger: "Sonneborn-Berger", buchholz: "Buchholz" };
+
+export function engineLink(name) {
+  const entrant = run.heading?.engines.find(([engine]) => engine === name)?.[1] ?? name;
+  return h("a", { href: `#engine/${encodeURIComponent(entrant)}` }, name);
+}
+
+/** `extra` gives one more cell for the heading, with no row, and for each row. */
+export function table({ columns, numeric, rows }, extra = () => null) {
+  const kind = (tag, place) => (numeric[place] ? tag : `${tag}.text`);
+  const named = (place, text) => (["engine", "opponent"].includes(columns[place]) ? engineLink(text) : text);
+  const titles = columns.map((name, place) => h(kind("th", place), TITLES[name] ?? name.replaceAll("_", " ")));
+  const body = rows.map((row, number) => h("tr", row.map((text, place) => h(kind("td", place), named(place, text))), extra(number)));
+  return [
+    h("div.scroll", { tabindex: 0 }, h("table", h("thead", h("tr", titles, extra())), h("tbody", body))),
+    hint(columns.map((name) => MEANINGS[name]).filter(Boolean).join(" ")),
+  ];
+}
+
+export function ratingsTable(ratings) {
+  const range = [Math.min(...ratings.intervals.map(([low]) => low)), Math.max(...ratings.intervals.map(([, , high]) => high))];
+  const plot = (row) => (row == null ? h("th.plot", intervalAxis(range)) : h("td.plot", intervalBar(ratings.intervals[row], range)));
+  return [ratings.rows.length > 0 && table(ratings, plot), notes(ratings.notes)];
+}
+
+export function crosstable({ names, cells, of }) {
+  const cell = (result) => {
+    if (!result) return h("td");
+    const [share, games] = result;
+    const tint = `background:rgba(${share > 50 ? "86,180,233" : "230,159,0"},${Math.abs(share - 50) / 70})`;
+    return h("td", { style: tint }, `${share}`, h("small", `${games}`));
+  };
+  return [
+    hint(
+      "The percentage of the points that each row scored against each column, and below it the number of their meetings. Blue is above half, and orange below.",
+      names.length < of && ` Only the top ${names.length} are shown.`,
+    ),
+    h("div.scroll", { tabindex: 0 }, h("table.heat",
+      h("thead", h("tr", h("th"), names.map((name, place) => h("th", { title: name }, `${place + 1}`)))),
+      h("tbody", names.map((name, row) => h("tr", h("td.text", `${row + 1}. `, engineLink(name)), cells[row].map(cell)))),
+    )),
+  ];
+}
