@@ -43,6 +43,7 @@ from arena.rules.options import Options
 from arena.rules.outcome import Outcome, rank_by
 
 NOBODY: Final = -1
+NOWHERE: Final = -1
 _RANDOM_TRIES: Final = 100  # guesses at a random placement, before all moves are listed
 
 
@@ -88,7 +89,15 @@ class Hexagonos(Game):
 
     def from_view(self, view: View, rng: Rng) -> "HexagonosState":
         state = HexagonosState(self, Layout(self.tiles, self.stacking), [])
-        state.restore(view, rng)
+        state.read_view(view, rng)
+        return state
+
+    def restore(self, whole: View) -> "HexagonosState":
+        state = self.from_view(whole, Rng(0))
+        state.hands = [self.tiles.kinds_of(hand) for hand in whole["hands"]]
+        state.pile = self.tiles.kinds_of(whole["pile_order"][::-1])
+        if whole["winning_place"] is not None:
+            state.winning_place = self.notation.read_place(whole["winning_place"])
         return state
 
     def write_move(self, move: int) -> str:
@@ -120,6 +129,7 @@ class HexagonosState(State):
         self.phase: i64 = PLACING
         self.turn_points: i64 = 0  # of the turn under way, or of the one that may be stolen
         self.last_mover: i64 = 0  # who had the last whole turn
+        self.winning_place: i64 = NOWHERE  # where a tile met six neighbours
 
     def copy(self) -> "HexagonosState":
         twin = HexagonosState(self.hexagonos, self.layout.copy(), self.pile.copy())
@@ -132,6 +142,7 @@ class HexagonosState(State):
         twin.phase = self.phase
         twin.turn_points = self.turn_points
         twin.last_mover = self.last_mover
+        twin.winning_place = self.winning_place
         twin.to_move = self.to_move
         twin.outcome = self.outcome
         return twin
@@ -242,6 +253,7 @@ class HexagonosState(State):
         layout.lay(place, face)
         self.passed = 0
         if wins:
+            self.winning_place = place
             self._settle_turn()
             self._finish("hexagonos", seat)
         else:
@@ -391,7 +403,15 @@ class HexagonosState(State):
             view["covered"] = covered
         return view
 
-    def restore(self, view: View, rng: Rng) -> None:
+    def secrets(self) -> View:
+        tiles, notation, place = self.hexagonos.tiles, self.hexagonos.notation, self.winning_place
+        return {
+            "hands": [tiles.names(hand) for hand in self.hands],
+            "pile_order": tiles.names(self.pile[::-1]),
+            "winning_place": None if place == NOWHERE else notation.write_place(place),
+        }
+
+    def read_view(self, view: View, rng: Rng) -> None:
         """Make a blank state agree with the view, and deal the unseen tiles at random."""
         game = self.hexagonos
         tiles, notation = game.tiles, game.notation
@@ -404,7 +424,7 @@ class HexagonosState(State):
             dict(enumerate(view["hands"])) if game.open_hands else {view["seat"]: view["hand"]}
         )
         for seat, texts in shown.items():
-            self.hands[seat] = [tiles.kind(text) for text in texts]
+            self.hands[seat] = tiles.kinds_of(texts)
 
         self.pile = self._unseen_tiles()
         rng.shuffle(self.pile)

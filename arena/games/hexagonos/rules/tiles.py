@@ -110,5 +110,8 @@ class TileSet:
     def kind(self, text: str) -> int:
         return self.faces[text] // 6
 
+    def kinds_of(self, texts: list[str]) -> list[int]:
+        return [self.kind(text) for text in texts]
+
     def names(self, kinds: list[int]) -> list[str]:
         return [self.texts[6 * kind] for kind in kinds]

@@ -130,6 +130,11 @@ class Trigahex(Game):
         state.to_move = view["to_move"]
         return state
 
+    def restore(self, whole: View) -> "TrigahexState":
+        state = self.from_view(whole, Rng(0))
+        state.position.read_secrets(whole)
+        return state
+
     def write_move(self, move: int) -> str:
         return move_text(move)
 
@@ -252,3 +257,6 @@ class TrigahexState(State):
         view = self.position.knowledge(seat)
         view["turns"], view["passes"] = self.turns, self.passes
         return view
+
+    def secrets(self) -> View:
+        return self.position.secrets()

@@ -130,6 +130,23 @@ class Position:
             view["stuck"] = [spot_name(layout.spot(cell)) for cell in stuck]
         return view
 
+    def secrets(self) -> View:
+        return {
+            "hands": [_cards(sorted(hand.cards)) for hand in self.hands],
+            "action_hands": [_actions(sorted(hand.cards)) for hand in self.actions],
+            "decks": [_cards(deck.cards[::-1]) for deck in self.decks],
+            "action_pile": _actions(self.action_pile.cards[::-1]),
+        }
+
+    def read_secrets(self, secrets: View) -> None:
+        """Put the true cards in the place of those that `sample_position` dealt."""
+        for seat in range(len(self.hands)):
+            self.hands[seat].cards = _read_cards(secrets["hands"][seat])
+            self.actions[seat].cards = _read_actions(secrets["action_hands"][seat])
+        for side in range(len(self.decks)):
+            self.decks[side].cards = _read_cards(secrets["decks"][side][::-1])
+        self.action_pile.cards = _read_actions(secrets["action_pile"][::-1])
+
 
 def _shown(piece: i64) -> View:
     return {"side": side_of(piece), "card": CARD_NAMES[face_of(piece)]}
