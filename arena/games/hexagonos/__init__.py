@@ -1,6 +1,7 @@
 """Hexágonos: lay tiles so that their colours meet, and score the dots on both sides."""
 
 from arena.games.hexagonos.drawing import HexagonosDrawing
+from arena.games.hexagonos.encoding import HexagonosEncoding
 from arena.games.hexagonos.rules.game import Hexagonos
 from arena.games.hexagonos.rules.options import OPTIONS, solo_defaults
 from arena.games.hexagonos.strategy import HexagonosStrategy
@@ -20,4 +21,5 @@ SPEC = GameSpec(
     defaults=solo_defaults,
     strategy=HexagonosStrategy,
     drawing=HexagonosDrawing,
+    encoding=HexagonosEncoding,
 )

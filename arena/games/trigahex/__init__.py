@@ -1,6 +1,7 @@
 """Trigahex: lay triangles edge to matching edge, and close a hexagon of your own."""
 
 from arena.games.trigahex.drawing import TrigahexDrawing
+from arena.games.trigahex.encoding import TrigahexEncoding
 from arena.games.trigahex.rules.game import (
     HEXAGONS,
     MAX_TURNS,
@@ -26,4 +27,5 @@ SPEC = GameSpec(
     defaults=default_teams,
     strategy=TrigahexStrategy,
     drawing=TrigahexDrawing,
+    encoding=TrigahexEncoding,
 )

@@ -1,0 +1,213 @@
+"""Hexágonos as arrays. The table has no edge, so it is a list of the places that may take a tile.
+
+A placement is two actions: a slot of the hand with its turn, and then a row of that list.
+"""
+
+from typing import Final
+
+from librt.vecs import vec
+from mypy_extensions import i64, u8
+
+from arena.games.hexagonos.rules.game import Hexagonos, HexagonosState
+from arena.games.hexagonos.rules.layout import EMPTY, Layout
+from arena.games.hexagonos.rules.moves import (
+    FIRST_PLACEMENT,
+    SKIP_SEAT,
+    STEALING,
+    coordinates,
+    face_of,
+    place_of,
+    placement,
+)
+from arena.games.hexagonos.rules.options import SOLO_TILES
+from arena.games.hexagonos.rules.tiles import FIELD, TWO, field_of
+from arena.rules.encoding import Encoding, seats_after
+from arena.rules.game import NO_MOVE
+from arena.rules.hooks import squash
+
+# The lengths of the observation's parts, which the game's page lists field by field.
+HEADER: Final = 7
+SEAT: Final = 8
+SIDES: Final = 42
+SLOT: Final = SIDES + 24
+ROW: Final = SIDES + 8
+
+_POINTS: Final = 20  # those of a typical turn
+
+
+def _amount(count: i64, typical: i64) -> float:
+    return float(count) / float(count + typical)
+
+
+def _most_places(game: Hexagonos) -> i64:
+    """A group of n tiles has at most 2n + 4 empty places round it, as a straight row does."""
+    tiles = game.tiles
+    laid: i64 = 1 + SOLO_TILES if game.players == 1 else len(tiles.kinds)
+    if game.turn_limit:
+        twos: i64 = len([kind for kind in tiles.kinds if tiles.powers[kind] == TWO])
+        laid = min(laid, 1 + game.players * game.turn_limit + twos)
+    return (3 if game.stacking else 2) * laid + 4
+
+
+def _write_sides(colours: i64, blank: i64, dots: i64, out: vec[float], at: i64) -> None:
+    """Each side's colours and dots. A side with no colour gets the colours `blank`."""
+    for side in range(i64(6)):
+        shown = field_of(colours, side) or blank
+        for colour in range(i64(6)):
+            if shown >> colour & 1:
+                out[at + 7 * side + colour] = 1.0
+        out[at + 7 * side + 6] = float(field_of(dots, side)) / 9.0
+
+
+class HexagonosEncoding(Encoding[HexagonosState]):
+    def __init__(self, game: Hexagonos) -> None:
+        rows = _most_places(game)
+        self.hands_shown: i64 = game.players if game.open_hands else 1
+        self.first_place: i64 = 6 * game.hand_size
+        self.first_word: i64 = self.first_place + rows  # pass, decline, and the seats to skip
+        self.hands_at: i64 = HEADER + SEAT * game.players
+        self.seen_at: i64 = self.hands_at + SLOT * game.hand_size * self.hands_shown
+        self.rows_at: i64 = self.seen_at + len(game.tiles.powers)
+        self.copies: vec[float] = vec[float]([0.0] * len(game.tiles.powers))
+        for kind in game.tiles.kinds:
+            self.copies[kind] += 1.0
+        skips: i64 = game.players - 1 if game.skip_choice else 0
+        super().__init__([self.rows_at + ROW * rows], self.first_word + SKIP_SEAT + skips)
+
+    def observe(
+        self, state: HexagonosState, seat: i64, chosen: list[int], out: vec[float], at: i64
+    ) -> None:
+        state = state.as_seen_by(seat)
+        game, layout = state.hexagonos, state.layout
+        _write_turn(state, seat, out, at)
+        seen = at + self.seen_at
+        for laid in layout.faces_laid():
+            out[seen + laid // 6] += 1.0
+        for later in range(self.hands_shown):
+            slot = at + self.hands_at + SLOT * game.hand_size * later
+            for kind in state.hands[(seat + later) % game.players]:
+                _write_slot(layout, kind, out, slot)
+                out[seen + kind] += 1.0
+                slot += SLOT
+        for index in range(len(self.copies)):
+            out[seen + index] /= self.copies[index]
+
+        faces = state.faces_held(seat, state.phase == STEALING)
+        if chosen:
+            action: i64 = chosen[0]
+            faces = vec[i64]([_face(state, action)])
+            out[at + self.hands_at + SLOT * (action // 6) + SIDES + 18 + action % 6] = 1.0
+        for row in range(len(layout.open)):
+            _write_place(layout, layout.open[row], faces, out, at + self.rows_at + ROW * row)
+
+    def actions_of(self, state: HexagonosState, move: int) -> list[int]:
+        if move < FIRST_PLACEMENT:
+            return [self._word(state, move)]
+        layout, place = state.layout, place_of(move)
+        row: i64 = 0
+        while layout.places[layout.open[row]] != place:
+            row += 1
+        return [_face_action(state, face_of(move)), self.first_place + row]
+
+    def _word(self, state: HexagonosState, move: i64) -> i64:
+        """The action for a move that lays no tile."""
+        if move < SKIP_SEAT:
+            return self.first_word + move
+        later = seats_after(state.to_move, move - SKIP_SEAT, state.hexagonos.players)
+        return self.first_word + SKIP_SEAT + later - 1
+
+    def mark_legal(self, state: HexagonosState, chosen: list[int], out: vec[u8], at: i64) -> None:
+        if chosen:
+            layout, face = state.layout, _face(state, chosen[0])
+            for row in range(len(layout.open)):
+                if layout.fits(layout.open[row], face):
+                    out[at + self.first_place + row] = 1
+            return
+        for move in state.legal():
+            if move < FIRST_PLACEMENT:
+                out[at + self._word(state, move)] = 1
+            else:
+                out[at + _face_action(state, face_of(move))] = 1
+
+    def move_of(self, state: HexagonosState, chosen: list[int]) -> int:
+        action: i64 = chosen[0]
+        word = action - self.first_word
+        if word >= SKIP_SEAT:
+            return SKIP_SEAT + (state.to_move + word - SKIP_SEAT + 1) % state.hexagonos.players
+        if word >= 0:
+            return word
+        if len(chosen) == 1:
+            return NO_MOVE
+        place = state.layout.places[state.layout.open[chosen[1] - self.first_place]]
+        return placement(place, _face(state, action), state.phase == STEALING)
+
+
+def _face(state: HexagonosState, action: i64) -> i64:
+    kind: i64 = state.hands[state.to_move][action // 6]
+    return 6 * kind + action % 6
+
+
+def _face_action(state: HexagonosState, face: i64) -> i64:
+    """Of equal tiles, the first in the hand is the one that is played."""
+    hand = state.hands[state.to_move]
+    slot: i64 = 0
+    while hand[slot] != face // 6:
+        slot += 1
+    return 6 * slot + face % 6
+
+
+def _write_turn(state: HexagonosState, seat: i64, out: vec[float], at: i64) -> None:
+    """The header, and the seats."""
+    game = state.hexagonos
+    out[at + state.phase] = 1.0
+    out[at + 4] = _amount(state.turn_points, _POINTS)
+    out[at + 5] = 1.0 if state.direction > 0 else 0.0
+    out[at + 6] = float(len(state.pile)) / float(len(game.tiles.kinds))
+    for other in range(game.players):
+        start = at + HEADER + SEAT * seats_after(seat, other, game.players)
+        out[start] = 1.0 if other == state.to_move else 0.0
+        out[start + 1] = _amount(state.totals[other], game.target or 500)
+        out[start + 2] = squash(float(state.totals[other] - state.totals[seat]) / 50.0)
+        out[start + 3] = float(len(state.hands[other])) / float(game.hand_size)
+        out[start + 4] = _amount(state.turns_taken[other], game.turn_limit or 25)
+        out[start + 5] = _amount(state.turns_to_lose[other], 1)
+        out[start + 6] = float(state.passed >> other & 1)
+        out[start + 7] = 1.0 if state.phase == STEALING and other == state.last_mover else 0.0
+
+
+def _write_slot(layout: Layout, kind: i64, out: vec[float], at: i64) -> None:
+    tiles = layout.tiles
+    _write_sides(tiles.colours[6 * kind], FIELD, tiles.dots[6 * kind], out, at)
+    at += SIDES
+    out[at + tiles.powers[kind]] = 1.0
+    for turns in range(tiles.face_counts[kind]):
+        face = 6 * kind + turns
+        best: i64 = 0
+        for cell in layout.open:
+            if layout.fits(cell, face):
+                best = max(best, 1 + layout.points(cell, face))
+                if layout.wins(cell, face):
+                    out[at + 12 + turns] = 1.0
+        out[at + 6 + turns] = _amount(best, _POINTS)
+
+
+def _write_place(layout: Layout, cell: i64, faces: vec[i64], out: vec[float], at: i64) -> None:
+    touching = layout.touching[cell]
+    _write_sides(touching & ~layout.banned[cell], 0, layout.dots[cell], out, at)
+    at += SIDES
+    q, r = coordinates(layout.places[cell])
+    out[at + (0 if layout.tops[cell] == EMPTY else 1)] = 1.0
+    out[at + 2] = squash(float(q) / 8.0)
+    out[at + 3] = squash(float(r) / 8.0)
+    neighbours: i64 = 0
+    for side in range(i64(6)):
+        neighbours += field_of(touching, side) & 1
+    out[at + 4] = float(neighbours) / 6.0
+    best: i64 = 0
+    for face in faces:
+        if layout.fits(cell, face):
+            best = max(best, layout.points(cell, face))
+            out[at + 5] = 1.0
+            if layout.wins(cell, face):
+                out[at + 7] = 1.0
+    out[at + 6] = _amount(best, _POINTS)

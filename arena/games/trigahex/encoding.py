@@ -1,0 +1,213 @@
+"""Trigahex as arrays. The table has no bounds, so it is a list of its cards and open places.
+
+A move is an action card if it spends one, a card as it will lie if it lays one, and then a row of
+that list.
+"""
+
+from typing import Final
+
+from librt.vecs import vec
+from mypy_extensions import i64, u8
+
+from arena.games.trigahex.rules.game import Trigahex, TrigahexState
+from arena.games.trigahex.rules.layout import (
+    ANY_COLOUR,
+    EMPTY,
+    NOBODY,
+    Layout,
+    cards_of,
+    face_of,
+    in_reading_order,
+    needed_colour,
+    side_of,
+)
+from arena.games.trigahex.rules.notation import (
+    CARDS,
+    IN_HAND,
+    PASS,
+    PLACE,
+    REMOVE,
+    card_of,
+    is_white,
+    kind_of,
+    make_move,
+    spot_of,
+    x_of,
+    y_of,
+)
+from arena.rules.encoding import Encoding, seats_after
+from arena.rules.game import NO_MOVE
+from arena.rules.hooks import squash
+
+# The actions: the cards as they lie, the three action cards, the pass, and the places.
+FIRST_ACTION_CARD: Final = CARDS
+PASS_ACTION: Final = 57
+FIRST_PLACE: Final = 58
+
+# The lengths of the observation's parts, which the game's page lists field by field.
+DESIGNS: Final = 22  # the cards that differ however they are turned
+HEADER: Final = 139
+SEAT: Final = 6 + DESIGNS
+SIDE: Final = 2 + 2 * DESIGNS
+ROW: Final = 21  # and five more for each side
+
+_UNCHOSEN: Final = -1
+_UPRIGHT: Final = [card for card in range(CARDS) if IN_HAND[card] == card]
+_DESIGN: Final = vec[i64]([_UPRIGHT.index(IN_HAND[card]) for card in range(CARDS)])
+
+
+class TrigahexEncoding(Encoding[TrigahexState]):
+    def __init__(self, game: Trigahex) -> None:
+        self.sides: i64 = game.side_count()
+        # Removals can leave every card alone among three open places. A turn adds two places at
+        # most, but for a card on the bare table, which makes four.
+        rows: i64 = min(4 * self.sides * len(game.deck), 2 * game.max_turns + 2)
+        self.sides_at: i64 = HEADER + SEAT * game.players
+        self.rows_at: i64 = self.sides_at + SIDE * self.sides
+        self.row_size: i64 = ROW + 5 * self.sides
+        super().__init__([self.rows_at + self.row_size * rows], FIRST_PLACE + rows)
+
+    def observe(
+        self, state: TrigahexState, seat: i64, chosen: list[int], out: vec[float], at: i64
+    ) -> None:
+        position, layout, sides = state.position, state.position.layout, self.sides
+        own = position.side(seat)
+        for action in chosen:
+            out[at + action] = 1.0
+        _write_cards_held(state, seat, out, at)
+
+        for side in range(sides):
+            start = at + self.sides_at + SIDE * seats_after(own, side, sides)
+            deck = position.decks[side]
+            out[start] = min(1.0, float(layout.hexagons_of(side)) / float(state.trigahex.target))
+            out[start + 1] = float(len(deck.cards)) / float(len(state.trigahex.deck))
+            for card in deck.known():
+                _count(out, start + 2 + _DESIGN[card])
+
+        card = _chosen_card(chosen)
+        wanted = 1 << card if card != _UNCHOSEN else position.playable(seat)
+        places = _places(layout)
+        start = at + self.rows_at
+        for cell in places:
+            self._write_place(layout, cell, own, wanted, out, start)
+            if layout.tops[cell] != EMPTY:
+                self._count_laid(layout.tops[cell], own, out, at)
+            start += self.row_size
+        for spot, piece in layout.covered:  # the lowest first, so that the highest is left
+            start = at + self.rows_at + self.row_size * places.index(layout.cell(spot))
+            self._count_laid(piece, own, out, at)
+            _count(out, start + 15)
+            self._write_piece(piece, own, out, start + 17 + sides)
+
+    def _count_laid(self, piece: i64, own: i64, out: vec[float], at: i64) -> None:
+        start = at + self.sides_at + SIDE * seats_after(own, side_of(piece), self.sides)
+        _count(out, start + 2 + DESIGNS + _DESIGN[face_of(piece)])
+
+    def _write_piece(self, piece: i64, own: i64, out: vec[float], at: i64) -> None:
+        """Whose it is, and whether it is white."""
+        for later in range(self.sides):
+            out[at + later] = 1.0 if (own + later) % self.sides == side_of(piece) else 0.0
+        out[at + self.sides] = 1.0 if is_white(face_of(piece)) else 0.0
+
+    def _write_place(
+        self, layout: Layout, cell: i64, own: i64, wanted: i64, out: vec[float], at: i64
+    ) -> None:
+        sides, spot, top = self.sides, layout.spot(cell), layout.tops[cell]
+        if top == EMPTY:
+            out[at] = 1.0
+        else:
+            out[at + 1] = 1.0 if layout.is_locked(cell) else 0.5 if layout.is_stuck(cell) else 0.0
+            self._write_piece(top, own, out, at + 16)
+        out[at + 2] = float(1 - (cell & 1))
+        out[at + 3] = squash(float(x_of(spot)) / 8.0)
+        out[at + 4] = squash(float(y_of(spot)) / 4.0)
+        out[at + 5] = 1.0 if wanted & layout.fitting(cell) else 0.0
+        for edge in range(i64(3)):
+            colour = needed_colour(layout.needs[cell], edge)
+            if colour != ANY_COLOUR:
+                out[at + 6 + 3 * edge + colour] = 1.0
+        at += 18 + 2 * sides
+        for corner in range(i64(3)):
+            tally = layout.tallies[layout.hexagon(cell, corner)]
+            for later in range(sides):
+                out[at + later] = float(cards_of(tally, (own + later) % sides)) / 6.0
+            out[at + sides] = float(cards_of(tally, NOBODY)) / 6.0
+            at += sides + 1
+
+    def actions_of(self, state: TrigahexState, move: int) -> list[int]:
+        if move == PASS:
+            return [PASS_ACTION]
+        layout, kind = state.position.layout, kind_of(move)
+        actions: list[int] = [] if kind == PLACE else [FIRST_ACTION_CARD + kind]
+        if kind != REMOVE:
+            actions.append(card_of(move))
+        actions.append(FIRST_PLACE + _places(layout).index(layout.cell(spot_of(move))))
+        return actions
+
+    def mark_legal(self, state: TrigahexState, chosen: list[int], out: vec[u8], at: i64) -> None:
+        layout, kind, card = state.position.layout, _chosen_kind(chosen), _chosen_card(chosen)
+        placing = kind == REMOVE or card != _UNCHOSEN
+        places = _places(layout) if placing else []
+        for move in state.legal():
+            if move == PASS:
+                if not chosen:
+                    out[at + PASS_ACTION] = 1
+            elif kind_of(move) != kind:
+                if not chosen:
+                    out[at + FIRST_ACTION_CARD + kind_of(move)] = 1
+            elif not placing:
+                out[at + card_of(move)] = 1
+            elif kind == REMOVE or card_of(move) == card:
+                out[at + FIRST_PLACE + places.index(layout.cell(spot_of(move)))] = 1
+
+    def move_of(self, state: TrigahexState, chosen: list[int]) -> int:
+        layout, last = state.position.layout, chosen[-1]
+        if last < FIRST_PLACE:
+            return PASS if last == PASS_ACTION else NO_MOVE
+        kind, spot = _chosen_kind(chosen), layout.spot(_places(layout)[last - FIRST_PLACE])
+        return make_move(kind, spot, 0 if kind == REMOVE else _chosen_card(chosen))
+
+
+def _places(layout: Layout) -> list[int]:
+    """The open places and then the cards, each in reading order."""
+    return in_reading_order(layout.open_cells()) + in_reading_order(layout.taken)
+
+
+def _chosen_kind(chosen: list[int]) -> i64:
+    return chosen[0] - FIRST_ACTION_CARD if chosen and chosen[0] >= CARDS else PLACE
+
+
+def _chosen_card(chosen: list[int]) -> i64:
+    for action in chosen:
+        if action < CARDS:
+            return action
+    return _UNCHOSEN
+
+
+def _count(out: vec[float], at: i64) -> None:
+    """Count one more: none is 0, one is 1/2, two are 3/4, and so on."""
+    out[at] = 0.5 + 0.5 * out[at]
+
+
+def _write_cards_held(state: TrigahexState, seat: i64, out: vec[float], at: i64) -> None:
+    """The header after the chosen actions, and the seats."""
+    game, position, pile = state.trigahex, state.position, state.position.action_pile
+    out[at + 57] = float(state.turns) / float(game.max_turns)
+    out[at + 58] = float(state.passes) / float(game.players)
+    out[at + 59] = float(len(pile.cards)) / 18.0
+    for card in position.hands[seat].cards:
+        _count(out, at + 60 + _DESIGN[card])
+    for action in position.actions[seat].cards:
+        _count(out, at + 82 + action)
+    for lowest in range(pile.returned):
+        out[at + 85 + 3 * (len(pile.cards) - 1 - lowest) + pile.cards[lowest]] = 1.0
+    for other in range(game.players):
+        start = at + HEADER + SEAT * seats_after(seat, other, game.players)
+        out[start] = 1.0 if other == state.to_move else 0.0
+        out[start + 1] = float(len(position.hands[other].cards)) / float(game.hand_size)
+        for _ in position.actions[other].cards:
+            _count(out, start + 2)
+        for action in position.actions[other].known:
+            _count(out, start + 3 + action)
+        for card in position.hands[other].known:
+            _count(out, start + 6 + _DESIGN[card])
