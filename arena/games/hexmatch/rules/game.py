@@ -113,6 +113,11 @@ class HexMatch(GridGame):
             state.diamonds[seat] = view["diamonds"][seat]
         return state
 
+    def restore(self, whole: View) -> "HexMatchState":
+        state = self.from_view(whole, Rng(0))
+        state.pile = list(whole["upcoming"])
+        return state
+
     def write_move(self, move: int) -> str:
         return moves.write(move)
 
@@ -287,6 +292,9 @@ class HexMatchState(State):
         else:
             view["upcoming"] = self.pile[self.drawn :]
         return view
+
+    def secrets(self) -> View:
+        return {"upcoming": self.pile[self.drawn :]} if self.hexmatch.hidden else {}
 
     def random_tier(self, rng: Rng) -> i64:
         """One of the carousel's tiers, each as likely as any other."""

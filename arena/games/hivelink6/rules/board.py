@@ -71,6 +71,14 @@ class Board:
                 return shape
         return NO_SHAPE
 
+    def first_completed(self) -> i64:
+        """The first shape on the whole board that one side's chips fill, or NO_SHAPE."""
+        for shape in range(self.shapes.count):
+            owner = self.owners[self.shapes.cells[LINK * shape]]
+            if EMPTY < owner < WALLED and self.tallies[shape] == LINK * unit(owner):
+                return shape
+        return NO_SHAPE
+
 
 def empty_board(shapes: Shapes) -> Board:
     return Board(shapes, vec[i64]([EMPTY] * CELLS), vec[i64]([0] * shapes.count))

@@ -68,19 +68,30 @@ class Deck:
         held = _of_others(self.hands, seat)
         return CardCount(sorted(held + _of_others(self.discarded, seat)), len(held))
 
-    def knowledge(self, seat: int) -> View:
+    def _last_reshuffle(self, seat: int) -> View | None:
         counted = self.card_counts.get(seat)
-        last_reshuffle: View | None = None
-        if counted is not None:
-            last_reshuffle = {"unseen": names_of(counted.unseen), "held": counted.held}
+        if counted is None:
+            return None
+        return {"unseen": names_of(counted.unseen), "held": counted.held}
+
+    def knowledge(self, seat: int) -> View:
         return {
             "hand": names_of(self.hands[seat]),
             "pile": len(self.pile),
-            "used": [names_of(cards) for cards in self.used],
+            "used": _names_by_seat(self.used),
             "discarded": names_of(self.discarded[seat]),
             "discard_counts": [len(cards) for cards in self.discarded],
             "reshuffles": self.reshuffles,
-            "last_reshuffle": last_reshuffle,
+            "last_reshuffle": self._last_reshuffle(seat),
+        }
+
+    def secrets(self) -> View:
+        return {
+            "hands": _names_by_seat(self.hands),
+            "draw_pile": names_of(self.pile[::-1]),
+            "face_down": _names_by_seat(self.discarded),
+            "last_reshuffles": [self._last_reshuffle(seat) for seat in range(len(self.hands))],
+            "key": self.key,
         }
 
 
@@ -88,6 +99,19 @@ def deal(players: int, key: str) -> Deck:
     cards = shuffled(FULL_DECK, key, "deal")
     hands = [sorted(_take(cards, HAND_SIZE)) for _ in range(players)]
     return Deck(key, hands, cards)
+
+
+def restore_deck(whole: View) -> Deck:
+    """The deck that gave this view and these secrets."""
+    deck = Deck(whole["key"], _cards_by_seat(whole["hands"]), cards_of(whole["draw_pile"][::-1]))
+    deck.used = _cards_by_seat(whole["used"])
+    deck.discarded = _cards_by_seat(whole["face_down"])
+    deck.reshuffles = whole["reshuffles"]
+    for seat in range(len(deck.hands)):
+        last = whole["last_reshuffles"][seat]
+        if last is not None:
+            deck.card_counts[seat] = CardCount(cards_of(last["unseen"]), last["held"])
+    return deck
 
 
 def sample_deck(view: View, rng: Rng) -> Deck:
@@ -98,7 +122,7 @@ def sample_deck(view: View, rng: Rng) -> Deck:
     deck = Deck(rng.key(), [[] for _ in counts], [])
     deck.hands[seat] = sorted(cards_of(view["hand"]))
     deck.discarded[seat] = cards_of(view["discarded"])
-    deck.used = [cards_of(names) for names in view["used"]]
+    deck.used = _cards_by_seat(view["used"])
     deck.reshuffles = view["reshuffles"]
     seen = deck.hands[seat] + deck.discarded[seat] + [card for row in deck.used for card in row]
     unseen = _without(FULL_DECK, seen)
@@ -127,6 +151,14 @@ def _still_theirs(counted: CardCount, played: list[int], unseen: list[int], rng:
     possible = _without(unplayed, drawn_by_seat)
     rng.shuffle(possible)
     return possible[: max(0, len(unplayed) - recycled)]
+
+
+def _names_by_seat(cards_by_seat: list[list[int]]) -> list[list[str]]:
+    return [names_of(cards) for cards in cards_by_seat]
+
+
+def _cards_by_seat(names_by_seat: list[list[str]]) -> list[list[int]]:
+    return [cards_of(names) for names in names_by_seat]
 
 
 def _of_others(cards_by_seat: list[list[int]], seat: int) -> list[int]:

@@ -15,7 +15,7 @@ from arena.games.hivelink6.rules.board import (
     empty_board,
 )
 from arena.games.hivelink6.rules.cards import names_of
-from arena.games.hivelink6.rules.deck import Deck, deal, sample_deck
+from arena.games.hivelink6.rules.deck import Deck, deal, restore_deck, sample_deck
 from arena.games.hivelink6.rules.legality import Legality
 from arena.games.hivelink6.rules.matching import Matching
 from arena.games.hivelink6.rules.moves import (
@@ -58,7 +58,15 @@ class HiveLink(GridGame):
         return HiveLinkState(self, empty_board(self.shapes), deal(self.players, key))
 
     def from_view(self, view: View, rng: Rng) -> "HiveLinkState":
-        state = HiveLinkState(self, empty_board(self.shapes), sample_deck(view, rng))
+        return self._position(view, sample_deck(view, rng))
+
+    def restore(self, whole: View) -> "HiveLinkState":
+        state = self._position(whole, restore_deck(whole))
+        state.winning_shape = state.board.first_completed()
+        return state
+
+    def _position(self, view: View, deck: Deck) -> "HiveLinkState":
+        state = HiveLinkState(self, empty_board(self.shapes), deck)
         for name, owner in view["board"].items():
             state.board.change(self.grid.cell(name), WALLED if owner == "wall" else owner)
         state.to_move = view["to_move"]
@@ -135,6 +143,9 @@ class HiveLinkState(State):
             elif owners[cell] != EMPTY:
                 board[names[cell]] = owners[cell]
         return {"board": board, "turns": self.turns, **self.deck.knowledge(seat)}
+
+    def secrets(self) -> View:
+        return self.deck.secrets()
 
     def seen_as(self, move: int, seat: int) -> str | None:
         return "discard" if kind_of(move) == DISCARD else self.hivelink.text(move)
