@@ -1,6 +1,7 @@
 """Hex Match: merge numbered tiles into higher ones, for points."""
 
 from arena.games.hexmatch.drawing import HexMatchDrawing
+from arena.games.hexmatch.encoding import HexMatchEncoding
 from arena.games.hexmatch.rules.game import build_game
 from arena.games.hexmatch.rules.options import OPTIONS
 from arena.games.hexmatch.strategy import HexMatchStrategy
@@ -16,4 +17,5 @@ SPEC = GameSpec(
     build=build_game,
     strategy=HexMatchStrategy,
     drawing=HexMatchDrawing,
+    encoding=HexMatchEncoding,
 )

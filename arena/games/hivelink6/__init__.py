@@ -1,6 +1,7 @@
 """HiveLink6: cards put chips on a labelled board, and six in a line or a ring win."""
 
 from arena.games.hivelink6.drawing import HiveLinkDrawing
+from arena.games.hivelink6.encoding import HiveLinkEncoding
 from arena.games.hivelink6.rules.game import HiveLink
 from arena.games.hivelink6.rules.options import OPTIONS, dependent_defaults
 from arena.games.hivelink6.strategy import HiveLinkStrategy
@@ -18,6 +19,7 @@ SPEC = GameSpec(
     defaults=dependent_defaults,
     strategy=HiveLinkStrategy,
     drawing=HiveLinkDrawing,
+    encoding=HiveLinkEncoding,
     skill=[
         SkillOptions(
             3,
