@@ -1,5 +1,6 @@
 """Compile the hot modules with mypyc where a C compiler works, and install plain source if not."""
 
+import itertools
 import os
 import re
 import shutil
@@ -24,6 +25,16 @@ HOT = [
 ]
 # These gain nothing from compiling, and would only make the install slower.
 COLD = re.compile(r"(__init__|\w*drawing|picture|options|spec)\.py")
+
+# A third of the C is module set-up and glue for calls from Python. Optimising it gains nothing.
+SELDOM_RUN = re.compile(r"(?m)^(char CPyDef_\w+_top_level__|PyObject \*CPyPy_\w+)\(.*\{$")
+PREAMBLE = """
+#ifdef __clang__
+#define UNOPTIMISED __attribute__((optnone))
+#else
+#define UNOPTIMISED __attribute__((optimize("O0")))
+#endif
+"""
 
 
 def compiler_works() -> bool:
@@ -53,18 +64,35 @@ def extensions() -> list:
     from mypyc.build import mypycify
 
     paths = {path for pattern in HOT for path in Path().glob(pattern)}
-    flags = ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports"]
+    flags = ["--config-file=mypyc.ini"]
     # One library, so that calls between modules are direct, from a C file for each module.
     built = mypycify(
         [*flags, *sorted(str(path) for path in paths if not COLD.fullmatch(path.name))],
-        opt_level=os.environ.get("OPT", "1"),
+        opt_level="2",
         debug_level="0",
         group_name="arena.native",
         multi_file=True,
     )
-    for extension in built:
-        extension.extra_compile_args = [*extension.extra_compile_args, "-fvisibility=hidden"]
+    library = max(built, key=lambda extension: len(extension.sources))
+    library.include_dirs = [*library.include_dirs, "build/arena"]
+    library.extra_compile_args = [*library.extra_compile_args, "-fvisibility=hidden"]
+    library.sources = bundled(library.sources, os.cpu_count() or 1)
     return built
+
+
+def bundled(sources: list[str], count: int) -> list[str]:
+    """The modules' C files in one bundle for each core, so that headers are read only once each."""
+    modules = sorted(source for source in sources if "__native_arena" in source)
+    sizes = list(itertools.accumulate(map(os.path.getsize, modules)))
+    bundles: dict[str, str] = {}
+    for module, size in zip(modules, sizes):
+        name = f"build/bundle{(size - 1) * count // sizes[-1]}.c"
+        bundles[name] = bundles.get(name, PREAMBLE) + SELDOM_RUN.sub(
+            r"UNOPTIMISED \g<0>", Path(module).read_text()
+        )
+    for name, text in bundles.items():
+        Path(name).write_text(text)
+    return [*bundles, *(source for source in sources if source not in modules)]
 
 
 class BuildWithStarters(build_py):
@@ -87,8 +115,7 @@ class BuildInParallel(build_ext):
         with ThreadPoolExecutor(self.parallel) as threads:
 
             def compile_each(sources: list[str], **options: object) -> list[str]:
-                largest_first = sorted(sources, key=os.path.getsize, reverse=True)
-                return list(threads.map(lambda c: compile_all([c], **options)[0], largest_first))
+                return list(threads.map(lambda c: compile_all([c], **options)[0], sources))
 
             self.compiler.compile = compile_each
             super().build_extensions()

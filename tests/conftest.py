@@ -1,7 +1,9 @@
 import os
+import shutil
+import subprocess
 
 import pytest
-from harness import Desk
+from harness import ROOT, Desk, need
 from hypothesis import settings
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests already use every core
@@ -16,3 +18,16 @@ def desk(tmp_path):
     desk = Desk(tmp_path)
     yield desk
     desk.close()
+
+
+@pytest.fixture
+def busy(tmp_path, built_busy):
+    """A copy for each test, so that a test can tell its processes from another's."""
+    return shutil.copy(built_busy, tmp_path / "busy")
+
+
+@pytest.fixture(scope="session")
+def built_busy(tmp_path_factory):
+    program = tmp_path_factory.mktemp("busy") / "busy"
+    subprocess.run([need("cc"), "-pthread", "-o", program, ROOT / "benchmarks/busy.c"], check=True)
+    return program

@@ -21,15 +21,17 @@ class _AnyAction(np.int64):
     """What `sample()` gives: a legal action, or if the position has changed since, any that is."""
 
 
-class LegalActions(gymnasium.spaces.Discrete):  # type: ignore[type-arg]
+class LegalActions(gymnasium.spaces.Discrete):
     """Tools that know nothing of masks, such as Gymnasium's checker, sample legal actions from
     it."""
 
     legal: Mask | None = None
 
-    def sample(self, mask: Any = None, **more: Any) -> Any:
-        if mask is not None or any(value is not None for value in more.values()):
-            return super().sample(mask if mask is None else np.asarray(mask, np.int8), **more)
+    def sample(self, mask: Any = None, probability: Any = None) -> Any:
+        if probability is not None:
+            return super().sample(mask, probability)
+        if mask is not None:
+            return super().sample(np.asarray(mask, np.int8))
         return _AnyAction(
             super().sample(None if self.legal is None else self.legal.astype(np.int8))
         )

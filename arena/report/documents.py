@@ -68,7 +68,7 @@ def _events(run: RunResults, audience: Audience) -> list[Document]:
         options = {name: option_word(value) for name, value in event.options.items()}
         found.append(
             {
-                "label": printable(label),
+                "label": printable(label) if label != event.game else "",
                 "title": find_spec(event.game).title,
                 "players": event.players,
                 "time": event.time,
@@ -181,6 +181,7 @@ def listed(reader: Reader, game: StoredGame, replayable: bool) -> Document:
         "name": reader.game_name(game),
         "label": printable(game.label),
         "title": find_spec(reader.manifest.events[game.label].game).title,
+        "game": reader.manifest.events[game.label].game,
         "round": game.round,
         "plies": game.plies,
         "reason": game.reason,

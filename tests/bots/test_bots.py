@@ -1,10 +1,11 @@
 """The kit, the built-in ladder and `arena check`."""
 
+import select
 import subprocess
 import sys
 
 import pytest
-from harness import ARENA, puppet
+from harness import ARENA, ROOT, puppet
 
 import arena
 from arena.bots.search import Search, best_by_heuristic
@@ -52,7 +53,26 @@ def test_mcts_counts_simulations_and_obeys_stop():
         bot.stdin.write(lines + "go nodes 77\n")
         bot.stdin.flush()
         assert next(line for line in bot.stdout if line.startswith("info")).endswith("nodes 77\n")
-        assert bot.communicate("go movetime 100000000\nstop\n", 60)[0].count("bestmove") >= 1
+        assert bot.stdout.readline().startswith("bestmove")
+        bot.stdin.write("go movetime 100000000\n")
+        bot.stdin.flush()
+        assert not select.select([bot.stdout], [], [], 0.3)[0]
+        bot.stdin.write("stop\n")
+        bot.stdin.flush()  # stdin stays open, so only `stop` can end the search
+        assert [bot.stdout.readline().split()[0] for _ in range(2)] == ["info", "bestmove"]
+
+
+def test_the_readmes_smallest_bot_passes_the_check(desk):
+    readme = (ROOT / "README.md").read_text()
+    (desk.folder / "bot.py").write_text(readme.partition("# bot.py\n")[2].partition("```")[0])
+    desk.command("check", "--game", "hex", "--", sys.executable, "bot.py")
+
+
+def test_a_budget_in_a_game_that_the_bot_lacks(desk):
+    kit = "import arena\nclass B(arena.Bot):\n def choose(self, t): return t.budget()\nB().run()"
+    lines = "newgame chess\nrules {}\ngo movetime 1000\n"
+    said = subprocess.check_output([sys.executable, "-P", "-c", kit], input=lines, text=True)
+    assert 0 < float(said.split()[1]) < 1
 
 
 def test_light_commands_load_no_heavy_library():

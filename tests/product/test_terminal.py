@@ -30,12 +30,15 @@ class Terminal:
         return seen.decode(errors="replace")
 
 
-def test_a_run_shows_a_live_bar_table_and_ratio(desk):
-    engines = [puppet("[red]", "think=0.01"), puppet("other")]
-    terminal = Terminal(desk, "run", desk.write(format="sprt", deals=30, engines=engines))
-    live = terminal.read().partition("SPRT of")[0].rpartition("━")[0]
+@pytest.mark.parametrize(
+    ("system", "parts"), [("round-robin", ["elo", "[red]"]), ("sprt", ["LLR", "(-2.94, 2.94)"])]
+)
+def test_a_run_shows_a_live_bar_and_how_it_stands(desk, system, parts):
+    engines = [puppet("[red]", "think=0.02"), puppet("other")]
+    terminal = Terminal(desk, "run", desk.write(format=system, deals=60, engines=engines))
+    live = terminal.read().rpartition("━")[0]
     assert terminal.process.wait() == 0
-    for part in ("elo", "[red]", "/60 games", "LLR", "(-2.94, 2.94)"):
+    for part in ("/120 games", *parts):
         assert part in live
 
 

@@ -1,3 +1,4 @@
+import itertools
 import json
 import random
 import sys
@@ -9,7 +10,9 @@ from harness import ROOT
 
 import arena
 from arena.errors import InputError
+from arena.ratings.deals import Contest, Deal, Finish
 from arena.ratings.elo import Ratings
+from arena.ratings.standings import Pairing, Scores
 
 sys.path.append(str(ROOT / "benchmarks"))
 import calibration
@@ -96,7 +99,11 @@ def test_losers_of_one_game_have_not_drawn_with_each_other():
     ("games", "note"),
     [
         (match("a", "b", 50, 0, 0), "a won every game"),
-        (match("a", "b", 0, 50, 0), ""),
+        (match("a", "b", 0, 50, 0), None),
+        (
+            match("a", "b", 3, 0, 2) + match("c", "d", 3, 0, 2) + match("b", "c", 20, 0, 0),
+            "a, b won every game against c, d",
+        ),
         (match("a", "b", 1, 0, 0), "b lost every game"),
         (match("a", "b", 3, 0, 1) + match("c", "d", 1, 0, 2), "never met"),
         ([*match("a", "b", 3, 0, 1), {"c": 1}], "unknown: c"),
@@ -107,7 +114,7 @@ def test_degenerate_results_give_finite_tables_and_say_what_is_unknown(games, no
     table = arena.rate(frame_of(games))
     assert np.isfinite(table.drop(columns="engine").to_numpy(float)).all()
     assert (table.high - table.low > 1).all()
-    assert note in " ".join(table.attrs["notes"])
+    assert note in " ".join(table.attrs["notes"]) if note else table.attrs["notes"] == []
 
 
 def test_all_pairs_split_is_no_certainty():
@@ -163,3 +170,53 @@ def test_draws_count_however_the_ranks_are_numbered():
     frame = frame_of(match("a", "b", 10, 88, 2))
     for ranks in (frame.groupby("game_id")["rank"].rank(), frame["rank"] - 1):
         pd.testing.assert_frame_equal(arena.rate(frame.assign(rank=ranks)), arena.rate(frame))
+
+
+@pytest.mark.parametrize("elo1", [100, 200, 240, 250, 400, 1000])
+def test_wide_bounds_end_a_one_sided_test_quickly(elo1):
+    assert arena.sprt([0, 0, 0, 0, 10], 0, elo1).verdict == "h1"
+    assert arena.sprt([10, 0, 0, 0, 0], 0, elo1).verdict == "h0"
+
+
+def test_far_bounds_get_the_likeliest_fit():
+    # With every pair won, that is a game without draws, whose chance follows from its t-value.
+    t = 250 * 2**0.5 * np.log(10) / 800
+    chance = (1 + t / (1 + t * t) ** 0.5) / 2
+    assert arena.sprt([0, 0, 0, 0, 1000], 0, 250).llr == pytest.approx(
+        1000 * np.log(2 * chance), rel=1e-3
+    )
+
+
+@pytest.mark.parametrize(
+    "counts",
+    [c for c in itertools.product([0, 1, 4], repeat=3) if any(c)]
+    + [(0, 0, 0, 1, 1), (0, 0, 9, 0, 0)],
+)
+def test_elo_interval_and_los_agree_for_any_counts(counts):
+    test = arena.sprt(counts)
+    assert test.elo_low <= test.elo <= test.elo_high
+    assert (test.los > 0.975) == (test.elo_low > 0) == (test.nelo_low > 0)
+    assert (test.los < 0.025) == (test.elo_high < 0) == (test.nelo_high < 0)
+    assert sum(counts) > 5 or 0.025 < test.los < 0.975
+
+
+def test_games_that_lack_a_side_are_left_out():
+    frame = frame_of(match("a", "b", 40, 0, 0) + match("a", "c", 0, 0, 10), sides=2)
+    table = arena.rate(frame[frame.engine != "c"])
+    assert (table.points.tolist(), table.games.tolist()) == ([40, 0], [40, 40])
+    assert "10 games lack a side" in table.attrs["notes"][-1]
+
+
+def test_names_that_became_numbers_and_an_anchor_by_name():
+    with pytest.raises(InputError, match="dtype"):
+        arena.rate(frame_of(match(1.1, 1.2, 1, 0, 0)))
+    assert elos(frame_of(match("a", "b", 3, 0, 1)), anchor="b")["b"] == 0
+
+
+def test_a_bye_counts_as_an_opponent_with_ones_own_score():
+    scores = Scores()
+    scores.add_round(
+        [Deal("", (Contest((Finish("a", 1), Finish("b", 1))),))], [Pairing(1, ("a", "b"))]
+    )
+    scores.add_bye("c", 1)
+    assert {scores.row(name)[2:5] for name in "abc"} == {(0.5, 0.5, 0.25)}

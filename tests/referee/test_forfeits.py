@@ -145,14 +145,11 @@ def test_a_timer_is_no_forfeit_and_its_late_reply_is_dropped(desk):
     record = one_game(desk.folder, dreamer, GOOD, game="hexmatch", timer=1, stall=0.9, grey=40)
     own = [ply for ply in unpack(record.moves) if ply.seat == 0]
     assert record.forfeits == []
-    assert [(ply.move == "timeout", ply.source) for ply in own[:3]] == [
-        (False, "engine"),
-        (True, "timer"),
-        (False, "engine"),
-    ]
+    assert [ply.source for ply in own[:3]] == ["engine", "timer", "engine"]
+    assert "@" in own[1].move  # a random tile, since a pass could help
     (seen,) = desk.logs("seen")
     assert seen[seen.index("stop") - 1] == "go nodes 1 timer 1000"
-    assert seen[seen.index("stop") + 1] == "played 0 timeout"
+    assert seen[seen.index("stop") + 1] == f"played 0 {own[1].move}"
 
 
 def test_one_timer_covers_a_whole_trail(desk):

@@ -39,3 +39,24 @@ def test_a_tournament_refuses_a_bad_init_and_other_games(desk):
     assert "does not play streak" in message
     run = desk.play(engines=[gtp("a"), "random"])
     assert (len(run.games), len(run.forfeits), run.engines.identity[0]) == (2, 0, "Tiny")
+
+
+def test_chatter_is_no_reply(desk):
+    assert one_game(desk.folder, gtp("a", "chatty"), puppet("b")).forfeits == []
+
+
+def test_no_engine_is_told_of_more_time_than_it_has(desk, capfd):
+    times = [{"move": 0.5}, {"nodes": 5}, 1.9]
+    games = [
+        {"game": "hex", "label": n, "time": time, "options": {"size": 2}}
+        for n, time in enumerate(times)
+    ]
+    desk.run(
+        game=None, options=None, games=games, margin=5, engines=[gtp("a"), gtp("mohex", "quirky")]
+    )
+    told = [line for line in desk.text("a").splitlines() if line.startswith("time_")]
+    assert told[:3] == ["time_settings 0 0 1", "time_settings 0 1 0", "time_settings 1 0 0"]
+    assert "time_left b 1 0" in told
+    warnings = capfd.readouterr().err
+    assert "a: GTP counts whole seconds" in warnings
+    assert "mohex: it will ignore this clock. Add 'param_mohex use_time_management 1'" in warnings

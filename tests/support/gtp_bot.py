@@ -1,7 +1,7 @@
 """A small Hex engine that speaks GTP. It keeps its own board, so a wrong `play` shows.
 
-Arguments: `swap` takes the swap, `resign` resigns, `quirky` has MoHex's two-argument `time_left`
-and no `time_settings`. The last is a file stem to log commands to.
+Arguments: `swap` takes the swap, `resign` resigns, `chatty` talks, `quirky` has MoHex's
+two-argument `time_left` and no `time_settings`. The last is a file stem to log commands to.
 """
 
 import sys
@@ -10,6 +10,8 @@ size, stones, may_swap = 13, {}, False
 COMMANDS = ["name", "version", "list_commands", "boardsize", "clear_board", "play", "genmove"]
 COMMANDS += ["time_left", "param_game", "param_search", "quit"]
 COMMANDS += [] if "quirky" in sys.argv else ["time_settings"]
+
+COMMANDS += ["param_mohex"] if "quirky" in sys.argv else []
 
 for line in sys.stdin:
     with open(f"{sys.argv[-1]}.txt", "a") as log:
@@ -22,6 +24,8 @@ for line in sys.stdin:
         reply += "Tiny"
     elif word == "list_commands":
         reply += "\n".join(COMMANDS)
+    elif word == "param_mohex":
+        reply += "\n[bool] use_time_management 0"
     elif word == "boardsize":
         size = int(rest[0])
     elif word == "clear_board":
@@ -42,6 +46,8 @@ for line in sys.stdin:
         cell = next(cell for cell in cells if cell not in stones)
         stones[cell] = rest[0]
         reply += cell.upper()
+    if "chatty" in sys.argv:
+        print("=== thinking ===\n?!\n", flush=True)
     print(reply + "\n", flush=True)
     if word == "quit":
         break

@@ -1,6 +1,8 @@
 """Runs the arena as a user does: as a command, in a folder of its own."""
 
+import base64
 import contextlib
+import gzip
 import json
 import os
 import shutil
@@ -63,6 +65,14 @@ def game_list(run):
         )
 
 
+def report_data(path):
+    """All that a report holds, with its replays unpacked."""
+    data = json.loads(path.read_text().partition('type="application/json">')[2].partition("</")[0])
+    packed = data["replays"].items()
+    data["replays"] = {n: json.loads(gzip.decompress(base64.b64decode(text))) for n, text in packed}
+    return data
+
+
 class Desk:
     def __init__(self, folder):
         self.folder = folder
@@ -92,15 +102,20 @@ class Desk:
         self.last = self.command("run", self.write(name, **keys), *words)
         return self.load(name)
 
+    def run(self, name="cup", fresh=False, **keys):
+        """As `play`, but in this process, which is quicker."""
+        file = self.folder / self.write(name, **keys)
+        return arena.run(file, out=self.folder / "results" / name, fresh=fresh)
+
     def refused(self, *words, **keys):
         return self.command("run", self.write(**keys), *words, code=2).stderr
 
-    def start(self, *words):
+    def start(self, *words, command=ARENA):
         """A run in the background, in a process group of its own, as a shell would start it."""
         pipe = subprocess.PIPE
         self.started.append(
             subprocess.Popen(
-                [*ARENA, *words],
+                [*command, *map(str, words)],
                 cwd=self.folder,
                 stdout=pipe,
                 stderr=pipe,

@@ -6,6 +6,9 @@ pick=     random, first or last
 log=PATH  append every line that it is sent to PATH.PID
 pids=PATH append its own and its children's process ids
 think=S   sleep before each move
+echo=S    repeat each `bestmove` so much later
+always=M  play this move, whatever is legal
+learn=S   use so much CPU time at `gameover`, then count it in the file `tally`
 """
 
 import contextlib
@@ -122,10 +125,23 @@ def main():
             time.sleep(float(SETTINGS.get("think", 0)))
             move = {"first": legal[0], "last": legal[-1]}.get(SETTINGS.get("pick"))
             move = move or random.choice(legal)
+            move = SETTINGS.get("always", move)
+            if FAULT == "multipv":
+                say(f"info multipv 1 score cp 50 pv {move}\ninfo multipv 2 score cp -9 pv z9")
+            if FAULT == "glued":
+                say(b"thinking... ")
             if FAULT == "messy":
                 say(f"info depth 2 score cp -31\r\nnoise\r\n  BestMove \t{move.upper()}  \r")
             elif turns != int(SETTINGS.get("at", 1)) or not due() or misbehave(move):
                 say(f"bestmove {move}")
+            if "echo" in SETTINGS:
+                time.sleep(float(SETTINGS["echo"]))
+                say(f"bestmove {move}")
+        elif word == "gameover" and "learn" in SETTINGS:
+            until = time.process_time() + float(SETTINGS["learn"])
+            while time.process_time() < until:
+                pass
+            count()
         elif FAULT != "stubborn" and word == ("gameover" if FAULT == "one-game" else "quit"):
             return
     if FAULT == "stubborn":

@@ -25,8 +25,10 @@ def refereeing(
     setup = Setup(specs, {game: event}, margin, Timeouts(ready=ready, stall=stall))
     with contextlib.closing(Referee(setup)) as referee:
 
-        def play(key="deal"):
+        def play(key="deal", once=False):
             job = Job(Slot(1, 0, 0), game, key, tuple(engine["name"] for engine in engines))
+            if once:
+                return referee.handle(job)
             while isinstance(reply := referee.handle(job), Void):
                 pass
             assert isinstance(reply, Record), reply

@@ -1,6 +1,9 @@
 """A real Dask scheduler and workers, on loopback."""
 
+import contextlib
 import json
+import os
+import signal
 import socket
 import subprocess
 import sys
@@ -94,3 +97,79 @@ def test_an_unreachable_scheduler(desk):
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
         done = desk.command("run", desk.write(engines=["random"]), "--cluster", address, code=1)
     assert f"cannot reach a Dask scheduler at {address}" in done.stderr
+
+
+@pytest.mark.parametrize("press", [signal.SIGTERM, signal.SIGINT])
+def test_signals_work_while_the_scheduler_is_silent(desk, cluster, press):
+    cluster.add_worker()
+    file = desk.write(engines=[puppet("a", "think=0.004"), puppet("b")], deals=10**5)
+    process = desk.start("run", file, "--cluster", cluster.address)
+    wait_until(desk.stored)
+    cluster.scheduler.send_signal(signal.SIGSTOP)
+    while process.poll() is None:
+        process.send_signal(press)
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            process.wait(10 if press == signal.SIGTERM else 1)
+    assert process.returncode in (130, -press)
+
+
+@pytest.mark.parametrize("silent", ["worker", "scheduler"])
+def test_every_wait_has_a_limit(desk, cluster, silent):
+    worker = cluster.add_worker()
+    impatient = "import arena.cli, arena.tournament.cluster as c; c.SILENT_S = 3; arena.cli.main()"
+    file = desk.write(engines=[puppet("a", "think=0.01"), puppet("b")], deals=80)
+    process = desk.start(
+        "run", file, "--cluster", cluster.address, command=[sys.executable, "-P", "-c", impatient]
+    )
+    wait_until(desk.stored)
+    (worker if silent == "worker" else cluster.scheduler).send_signal(signal.SIGSTOP)
+    if silent == "worker":
+        cluster.add_worker()
+    said = process.communicate(timeout=120)[1]
+    assert "lost" in said
+    assert (process.returncode, desk.stored() == 160) == (
+        (0, True) if silent == "worker" else (1, False)
+    )
+
+
+def test_ctrl_c_stores_what_was_played_and_begins_nothing(desk, cluster):
+    cluster.add_worker()
+    file = desk.write(engines=[puppet("a", "think=0.02", "log=seen"), puppet("b")], deals=10**5)
+    process = desk.start("run", file, "--cluster", cluster.address)
+
+    def begun():
+        return sum(line.startswith("newgame") for log in desk.logs("seen") for line in log) - 1
+
+    wait_until(lambda: desk.stored() > 3 and begun() > desk.stored() + 2)
+    process.send_signal(signal.SIGINT)
+    wait_until(lambda: "stopping" in process.stderr.readline())
+    at_the_press = begun()
+    assert process.wait(60) == 130
+    assert desk.stored() == begun() <= at_the_press + 3
+
+
+def test_entries_and_a_tune_need_no_shared_disk_and_get_the_local_environment(
+    desk, cluster, monkeypatch
+):
+    cluster.add_worker(env={**os.environ, "OMP_NUM_THREADS": "1", "PYTHONHASHSEED": "6640"})
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    monkeypatch.setenv("PYTHONHASHSEED", "7")
+    (desk.folder / "in/bot").mkdir(parents=True)
+    (desk.folder / "in/bot/bot.py").write_text(
+        "import arena, os\n"
+        "class B(arena.Bot):\n"
+        "    depth = arena.Spin(3, 1, 9)\n"
+        "    def choose(self, turn):\n"
+        "        env = [os.environ.get(key) for key in ('OMP_NUM_THREADS', 'PYTHONHASHSEED')]\n"
+        "        turn.info(depth=self.depth, string=f'{env} {os.getcwd()}')\n"
+        "        return turn.legal[0]\n"
+        "B().run()"
+    )
+    run = desk.play(
+        format="tune", tune={"depth": {}}, deals=20, entries="in/*", cluster=cluster.address
+    )
+    assert (run.count(), run.moves.info_depth.nunique() > 1) == (40, True)
+    (said,) = set(run.moves["info"].str.partition("string ")[2])
+    assert said.startswith("[None, '7'] /")
+    assert str(desk.folder) not in said
+    wait_until(lambda: not os.path.exists(said.rpartition(" ")[2]), 10)

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from arena.errors import InputError
 from arena.referee.time_control import TimeControl
 from arena.tournament.config import Engine, Tournament, json_schema
-from arena.tournament.document import parse
+from arena.tournament.document import decode, parse
 from arena.tournament.plan import load_plan, make_plan
 
 CLEAN = """\
@@ -184,3 +184,74 @@ def test_none_undoes_what_would_be_inherited(tmp_path):
     plan = plan_of(tmp_path, text)
     assert [planned.event.random_opening for planned in plan.events.values()] == [4, 0]
     assert [spec.memory for spec in plan.engines.values()] == [2**30, None]
+
+
+def test_an_unquoted_null_leaves_an_optional_key_out(tmp_path):
+    text = "game: hex\nseed: null\ntime: ~\nformat: Null\noptions: {size: null}\n"
+    plan = plan_of(tmp_path, text + "engines: [{name: null, builtin: mcts, options: {Book: null}}]")
+    assert (plan.config.seed, plan.config.time, plan.events["bridge"].game.options["size"]) == (
+        None,
+        TimeControl(10, 0.1),
+        11,
+    )
+    assert plan.engines["null"].options == {"Book": "null"}
+    assert plan_of(tmp_path, CLEAN + "seed: 'null'").config.seed == "null"
+
+
+@pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf"])
+def test_one_stray_byte_garbles_no_name(tmp_path, mark):
+    with pytest.raises(InputError, match="line 11: a byte here is not UTF-8"):
+        plan_of(tmp_path, mark + CLEAN.encode() + b"# caf\xe9\n")
+
+
+@given(
+    st.text(st.characters(codec="utf-8", exclude_categories=["Cc", "Cf", "Z"]), max_size=30),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+)
+def test_any_name_is_decoded_as_it_was_written(name, encoding):
+    text = CLEAN.replace("Zoë", name)
+    assert decode(text.encode(encoding), "") == text
+
+
+def test_a_merge_keeps_variables_that_differ_in_case(tmp_path):
+    text = "game: hex\nengines:\n- {builtin: mcts, env: &e {FOO: x}}\n"
+    text += "- {builtin: random, env: {<<: *e, foo: y}}"
+    assert plan_of(tmp_path, text).engines["random"].env == {"FOO": "x", "foo": "y"}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *[
+            "tables: all",
+            "openings: none",
+            "deals: -5",
+            "deals: 0",
+            "workers: 0",
+            "deals: '20'",
+            "seed: null",
+        ],
+        *[
+            "time: {depth: 3}",
+            "time: {nodes: 0}",
+            "time: fast",
+            "margin: -1",
+            "margin: 50ms",
+            "players: 0",
+        ],
+        *[
+            "format: Swiss",
+            "format: swis",
+            "rotate: maybe",
+            "anchor: mcts",
+            "on_broken: none",
+            "workers: none",
+        ],
+        *["engine_defaults: {memory: 12}", "engine_defaults: {memory: none}", "games: [hex]"],
+    ],
+)
+def test_the_schema_agrees_with_the_arena(tmp_path, line):
+    text, taken = f"game: hex\nengines: [mcts, random]\n{line}", False
+    with contextlib.suppress(InputError):
+        taken = bool(plan_of(tmp_path, text))
+    assert jsonschema.Draft202012Validator(json_schema()).is_valid(yaml.safe_load(text)) == taken

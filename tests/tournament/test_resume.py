@@ -177,9 +177,9 @@ def test_other_changes_are_named_and_refused(desk):
     assert (desk.folder / "results/cup/notes.txt").exists()
 
 
-def test_a_swiss_takes_no_latecomer(desk):
-    desk.play(format="swiss", engines=entrants(2))
-    assert "'p2' is new" in desk.refused(format="swiss", engines=entrants(3))
+def test_a_knockout_takes_no_latecomer(desk):
+    desk.play(format="knockout", engines=entrants(2))
+    assert "'p2' is new" in desk.refused(format="knockout", engines=entrants(3))
 
 
 def test_the_log_has_all_traffic_with_times(desk):

@@ -158,7 +158,7 @@ def test_swiss_of_17_in_7_rounds(desk):
     assert (played + standings.byes / 2 - standings.score).abs().max() < 1e-9
     for engine, row in standings.iterrows():
         met = [other for table in tables if engine in table for other in table - {engine}]
-        assert row.buchholz == pytest.approx(standings.score[met].sum())
+        assert row.buchholz == pytest.approx(standings.score[met].sum() + row.byes * row.score)
     merits = list(zip(standings.score, standings.buchholz, standings.sonneborn_berger))
     assert merits == sorted(merits, reverse=True)
     printed = json.loads(desk.command("standings", "results/cup", "--format", "json").stdout)
@@ -186,12 +186,14 @@ def test_knockout_seeds_byes_and_tied_matches(desk):
 @pytest.mark.parametrize(("order", "verdict"), [(1, "h1"), (-1, "h0")])
 def test_sprt_stops_at_its_verdict(desk, order, verdict):
     engines = [puppet("strong"), puppet("weak", "resign", "at=3")][::order]
-    run = desk.play(format="sprt", deals=None, sprt={"elo1": 50}, engines=engines)
+    run = desk.play(
+        format="sprt", deals=None, sprt={"elo1": 50}, engines=engines, options={"size": 5}
+    )
     test = run.sprt()
     assert test.verdict == verdict
     assert 2 * sum(test.counts) == len(run.games)
     assert all(test.lower < ratio < test.upper for ratio in test.course[:-1])
-    assert test.llr == arena.sprt(test.counts, elo0=0, elo1=50).llr
+    assert test.llr == arena.sprt(test.counts, elo0=0, elo1=50, repeated=test.repeated).llr
     assert f"{verdict.upper()} accepted" in desk.last.stdout
 
 
@@ -216,10 +218,10 @@ def test_dry_run_plays_nothing(desk):
     assert not (desk.folder / "results").exists()
 
 
-def test_an_sprt_of_deterministic_bots_doubts_its_verdict(desk):
+def test_an_sprt_of_deterministic_bots_has_no_verdict(desk):
     engines = [puppet("steady", "pick=first"), puppet("quitter", "resign")]
     test = desk.play(format="sprt", deals=None, sprt={"elo1": 50}, engines=engines).sprt()
-    assert "Do not trust this" in desk.last.stdout
+    assert (test.verdict, "only 1 distinct" in desk.last.stdout) == (None, True)
     assert test.repeated == pytest.approx(1 - 1 / sum(test.counts))
     assert test.elo_low < 0
 

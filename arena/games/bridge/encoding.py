@@ -19,7 +19,8 @@ class BridgeEncoding(Encoding[BridgeState]):
         # Each seat's number for each cell, and for the swap. Mirroring twice changes nothing.
         same = [cell for cell in range(game.cells + 1)]  # noqa: C416
         mirrored = [cell % size * size + cell // size for cell in range(game.cells)]
-        self.numbers: list[vec[i64]] = [vec[i64](same), vec[i64]([*mirrored, game.cells])]
+        mirrored.append(game.cells)
+        self.numbers: list[vec[i64]] = [vec[i64](same), vec[i64](mirrored)]
 
     def observe(
         self, state: BridgeState, seat: i64, chosen: list[int], out: vec[float], at: i64

@@ -34,7 +34,7 @@ export function lineChart(lines, { label, marks = {}, height = 200, cursor = nul
   const x = (value) => 12 + 85 * share(value, xs);
   const level = (kind, value) => h(kind, { x1: "12%", x2: "97%", y1: y(value), y2: y(value) });
   return h("svg.chart", { height, role: "img", "aria-label": label },
-    ticks(ys, height / 40).map((tick) => [level("line.grid", tick), h("text.left", { x: "10.5%", y: y(tick) + 4 }, `${tick}`)]),
+    ticks(ys, height / 25).map((tick) => [level("line.grid", tick), h("text.left", { x: "10.5%", y: y(tick) + 4 }, `${tick}`)]),
     ticks(xs, 5).filter(Number.isInteger).map((tick) => h("text", { x: `${x(tick)}%`, y: height - 4 }, `${tick}`)),
     Object.entries(marks).map(([name, value]) => [level("line.bound", value), h("text.left", { x: "97%", y: y(value) - 3 }, name)]),
     cursor != null && h("line.cursor", { x1: `${x(cursor)}%`, x2: `${x(cursor)}%`, y2: height - 20 }),

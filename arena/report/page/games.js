@@ -13,7 +13,7 @@ export function gameRows(games) {
     return h("tr",
       h("td.text", game.replay ? h("a", { href: `#${id}`, title: id }, `Replay ${game.number}`) : `${game.number}`),
       h("td.text.wraps", seats.join(" · ")),
-      h("td.text", game.title, game.label.replace(/\d$/, "") !== game.title.toLowerCase() && h("span.hint", ` ${game.label}`)),
+      h("td.text", game.title, game.label !== game.game && h("span.hint", ` ${game.label}`)),
       h("td", `${game.round}`),
       h("td", `${game.plies}`),
       h("td.text", game.reason),

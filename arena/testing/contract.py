@@ -1,4 +1,4 @@
-"""The contract test that every game passes. The author of a game calls it from their own tests."""
+"""What every game must do, tried along seeded random games."""
 
 import json
 import math
@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 from xml.etree import ElementTree
 
+from arena.bots.arrays import Arrays
 from arena.bots.search import Search
 from arena.errors import InputError
 from arena.games.registry import find_spec
@@ -13,18 +14,11 @@ from arena.rules.chance import Rng
 from arena.rules.game import TIMEOUT, Game, State
 from arena.rules.picture import state_svg
 from arena.rules.spec import GameSpec
+from arena.testing import extras
+from arena.testing.breach import ContractError, require
 
 MAX_PLIES = 20_000
 _NONSENSE = ["", "zz99", "@", "a1 b1", "é", "0@0,0", ":", "9" * 5000]
-
-
-class ContractError(AssertionError):
-    """A game breaks the contract."""
-
-
-def _require(holds: object, rule: str) -> None:
-    if not holds:
-        raise ContractError(rule)
 
 
 def check_game(
@@ -42,8 +36,8 @@ def check_game(
     spec = find_spec(game) if isinstance(game, str) else game
     rules = spec.load(players, options or {})
     again = spec.load(players, json.loads(json.dumps(rules.options)))
-    _require(again.rules() == rules.rules(), "loading a game's own options gives the same game")
-    _require(len(rules.sides) == players, "every seat has a side")
+    require(again.rules() == rules.rules(), "loading a game's own options gives the same game")
+    require(len(rules.sides) == players, "every seat has a side")
     for seed in range(seeds):
         _check_one_game(rules, again, seed, each_state)
 
@@ -54,9 +48,11 @@ def _check_one_game(
     rng = Rng(seed)
     state, shadow = game.start(str(seed)), again.start(str(seed))
     played: list[str] = []
+    # A default encoding is ours to answer for, and not the game's author's.
+    arrays = Arrays(game) if game.spec.encoding else None
     try:
         while state.outcome is None:
-            _require(len(played) < MAX_PLIES, f"a random game ends within {MAX_PLIES} moves")
+            require(len(played) < MAX_PLIES, f"a random game ends within {MAX_PLIES} moves")
             thorough = len(played) < 3 or rng.below(max(10, len(played) // 4)) == 0
             before = _check_moves(state, rng, thorough)
             rings = seed % 2 and state.timer_runs() and rng.below(25) == 0
@@ -64,16 +60,23 @@ def _check_one_game(
             move = state.play(f" {played[-1].upper()}\r\n")
             if before is not None:
                 before.apply(move)
-                _require(_views(before) == _views(state), "a copy plays on like its original")
+                require(_views(before) == _views(state), "a copy plays on like its original")
             shadow.play(played[-1])
             if thorough or state.outcome is not None:
-                _require(_views(shadow) == _views(state), "one key and moves give one game")
+                require(_views(shadow) == _views(state), "one key and moves give one game")
                 _check_looks(state, move)
+                extras.check_secrets(state, Rng(seed))
+                extras.check_drawing(state, Rng(seed))
+                if arrays:
+                    extras.check_arrays(state, arrays, Rng(len(played)))
             if each_state:
                 each_state(state)
         _check_outcome(state)
     except ContractError as error:
         raise ContractError(f"{game.id}: {error} (seed {seed}: {' '.join(played)})") from None
+    except Exception as error:
+        error.add_note(f"{game.id}, seed {seed}, after these moves: {' '.join(played)}")
+        raise
 
 
 def _views(state: State) -> str:
@@ -84,21 +87,21 @@ def _views(state: State) -> str:
 def _check_moves(state: State, rng: Rng, thorough: bool) -> State | None:
     """Returns a copy of the state, if the check was thorough."""
     game, legal = state.game, state.legal()
-    _require(0 <= state.to_move < game.players, "a seat is to move")
-    _require(legal, "the legal list is never empty before the end")
-    _require(len(set(legal)) == len(legal), "the legal list has no duplicates")
-    _require(min(legal) > TIMEOUT, "moves are numbered from 0")
+    require(0 <= state.to_move < game.players, "a seat is to move")
+    require(legal, "the legal list is never empty before the end")
+    require(len(set(legal)) == len(legal), "the legal list has no duplicates")
+    require(min(legal) > TIMEOUT, "moves are numbered from 0")
     if not thorough:
         return None
     for move in legal:
         text = game.text(move)
-        _require(text.split() == [text.lower()], f"{text!r} is one lower-case word")
-        _require(game.read_move(text) == move, f"the text of {text} round-trips")
+        require(text.split() == [text.lower()], f"{text!r} is one lower-case word")
+        require(game.read_move(text) == move, f"the text of {text} round-trips")
     before = _views(state)
     _check_refusals(state, rng)
     _check_search(state, rng)
     _check_rebuilding(state, rng)
-    _require(_views(state) == before, "neither an illegal move nor a copy changes the state")
+    require(_views(state) == before, "neither an illegal move nor a copy changes the state")
     return state.copy()
 
 
@@ -120,16 +123,16 @@ def _check_refusals(state: State, rng: Rng) -> None:
 def _check_search(state: State, rng: Rng) -> None:
     legal = set(state.legal())
     candidates = state.candidates()
-    _require(candidates and set(candidates) <= legal, "candidates are legal moves")
-    _require(state.playout_move(rng) in legal, "a playout move is legal")
-    _require(math.isfinite(state.move_value(state.random_move(rng))), "a move has a value")
+    require(candidates and set(candidates) <= legal, "candidates are legal moves")
+    require(state.playout_move(rng) in legal, "a playout move is legal")
+    require(math.isfinite(state.move_value(state.random_move(rng))), "a move has a value")
     search = Search(state.game, state.view(state.to_move), rng)
     search.run(3, 0.0, lambda: False)
-    _require(search.best_move() in legal, "the search picks a legal move")
+    require(search.best_move() in legal, "the search picks a legal move")
     end = state.copy()
     end.playout(rng)
     for side in range(state.game.side_count()):
-        _require(0 <= state.value(side) <= 1 and 0 <= end.value(side) <= 1, "a value is 0 to 1")
+        require(0 <= state.value(side) <= 1 and 0 <= end.value(side) <= 1, "a value is 0 to 1")
 
 
 def _check_rebuilding(state: State, rng: Rng) -> None:
@@ -137,34 +140,34 @@ def _check_rebuilding(state: State, rng: Rng) -> None:
     for seat in range(game.players):
         view = state.view(seat)
         sent = json.loads(json.dumps(view))
-        _require(sent == view, "a view is plain JSON")
+        require(sent == view, "a view is plain JSON")
         rebuilt = game.from_view(sent, rng)
-        _require(rebuilt.view(seat) == view, f"a view rebuilds a state, for seat {seat}")
+        require(rebuilt.view(seat) == view, f"a view rebuilds a state, for seat {seat}")
         if seat != state.to_move:
             continue
-        _require(rebuilt.legal() == state.legal(), "a rebuilt state has the same legal moves")
+        require(rebuilt.legal() == state.legal(), "a rebuilt state has the same legal moves")
         if not game.hidden:
             twin = state.copy()
             while twin.outcome is None:
                 move = twin.random_move(rng)
                 twin.apply(move)
                 rebuilt.apply(move)
-            _require(_views(rebuilt) == _views(twin), "without hidden facts a view is the state")
+            require(_views(rebuilt) == _views(twin), "without hidden facts a view is the state")
 
 
 def _check_looks(state: State, last: int) -> None:
-    _require(state.diagram() and state.diagram(0), "a state has a diagram")
-    _require(len(ElementTree.fromstring(state_svg(state, last))), "a state has a picture")
+    require(state.diagram() and state.diagram(0), "a state has a diagram")
+    require(len(ElementTree.fromstring(state_svg(state, last))), "a state has a picture")
 
 
 def _check_outcome(state: State) -> None:
     outcome, sides = state.outcome, state.game.sides
     assert outcome is not None
-    _require(len(outcome.ranks) == len(sides), "every seat has a rank")
-    _require(outcome.scores == state.scores(), "the outcome has the final scores")
-    _require(outcome.reason.split() == [outcome.reason], "the reason is one word")
+    require(len(outcome.ranks) == len(sides), "every seat has a rank")
+    require(outcome.scores == state.scores(), "the outcome has the final scores")
+    require(outcome.reason.split() == [outcome.reason], "the reason is one word")
     ranks = dict(zip(sides, outcome.ranks))
-    _require([ranks[side] for side in sides] == outcome.ranks, "a side has one rank")
+    require([ranks[side] for side in sides] == outcome.ranks, "a side has one rank")
     for rank in ranks.values():
         ahead = sum(other < rank for other in ranks.values())
-        _require(rank == 1 + ahead or (len(ranks), rank) == (1, 2), "a rank counts the sides ahead")
+        require(rank == 1 + ahead or (len(ranks), rank) == (1, 2), "a rank counts the sides ahead")
