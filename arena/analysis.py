@@ -1,5 +1,7 @@
 """`arena.load`: one run's results, or several pooled, with plots and replays for a notebook."""
 
+from __future__ import annotations
+
 import html
 import json
 import os
@@ -10,9 +12,8 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import pandas as pd
-
 from arena.errors import InputError, missing_extra
+from arena.lazy import Lazy
 from arena.ratings.elo import Ratings
 from arena.ratings.frame import frame_deals
 from arena.ratings.standings import Scores, Standing
@@ -22,7 +23,10 @@ from arena.rules.game import State
 from arena.tournament.run import RunResults
 
 if TYPE_CHECKING:
+    import pandas as pd
     from matplotlib.figure import Figure
+else:
+    pd = Lazy("pandas")
 
 Folder = str | os.PathLike[str]
 
@@ -43,7 +47,7 @@ class Replay(NamedTuple):
 class Run(RunResults):
     """The games that were stored when it was loaded. Each frame is read when first asked for."""
 
-    def plot(self, kind: str = "ratings", label: str | None = None) -> "Figure":
+    def plot(self, kind: str = "ratings", label: str | None = None) -> Figure:
         """A matplotlib figure of the `ratings`, the `crosstable` or the `think_times`."""
         try:
             from arena.report.plots import plot  # matplotlib is an extra

@@ -5,12 +5,16 @@ import dataclasses
 import itertools
 import json
 import os
+import threading
 from collections.abc import Mapping
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from arena.referee.launch import file_hash, named_files
 from arena.report.progress import Quiet, progress_for
+from arena.results.files import replacing
+from arena.results.text import csv_lines
 from arena.rules.chance import derive
 from arena.tournament.document import Document
 from arena.tournament.identity import is_code
@@ -75,6 +79,9 @@ def run(
     """
     plan = plan_for(file, keys)
     unnamed, stem = file is None and out is None and plan.config.name is None, plan.name
+    # What sums the run up needs numpy, which can load while the engines start.
+    loading = threading.Thread(target=import_module, args=["arena.analysis"], daemon=True)
+    loading.start()
     for attempt in itertools.count(2):
         folder = plan.default_folder() if out is None else Path(out).expanduser()
         options = RunOptions(folder, fresh, log, watch, strict=file is None)
@@ -89,10 +96,14 @@ def run(
                 plan.name = f"{stem}-{attempt}"
     if not runner.began:
         raise Interrupted(None)
-    from arena.analysis import Run  # it needs pandas, which has been loading meanwhile
+    loading.join()
+    from arena.analysis import Run
+    from arena.ratings.elo import Rating
 
     results = Run(folder)
-    results.export(folder / "ratings.csv", "csv", "ratings")
+    with replacing(folder / "ratings.csv") as ratings:
+        rows = results.rating_rows()[0]
+        ratings.write(csv_lines([Rating._fields, *rows]).encode(errors="replace"))
     if not finished:
         raise Interrupted(results)
     if 0 < shown.resumed == shown.done:

@@ -84,9 +84,10 @@ def main() -> None:
     print("sides  kind        deals  coverage in each field")
     for sides, one_winner in ((2, True), (4, True), (4, False)):
         for deals in (10, 100):
-            # A large field gives several intervals a trial, so it needs fewer.
+            # A large field gives several intervals a trial, and a pair's two mirror each other.
             shares = [
-                coverage(f, sides, one_winner, deals, 2 * trials // len(f)) for f in FIELDS[sides]
+                coverage(f, sides, one_winner, deals, 3 * trials // (len(f) - 1))
+                for f in FIELDS[sides]
             ]
             kind = "one winner" if one_winner else "scored"
             print(f"{sides:5}  {kind:10} {deals:6} ", *(f"{s:.1%}" for s in shares), flush=True)

@@ -22,11 +22,9 @@ def rate(
       arena rate results/monday results/tuesday --format md
     """
     from arena.analysis import pooled
-    from arena.report.summary import ratings_for_people
-    from arena.report.tables import print_frame
+    from arena.report.tables import print_ratings
     from arena.rules.options import read_number
 
     name, _, elo = (anchor or "").rpartition("=")
     fixed = {"engine": name, "elo": elo} if name and read_number(elo) is not None else anchor
-    table = pooled(folders).ratings(label, fixed)
-    print_frame(ratings_for_people(table) if style in (Style.TABLE, Style.MD) else table, style)
+    print_ratings(*pooled(folders).rating_rows(label, fixed), style)

@@ -1,19 +1,26 @@
 """The Elo table of some deals."""
 
+from __future__ import annotations
+
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from arena.errors import InputError, nearest
+from arena.lazy import Lazy
 from arena.ratings.balance import Balance
 from arena.ratings.deals import Deal
 from arena.ratings.fit import Fit, Pairs, components
 from arena.ratings.tally import Tally
 from arena.rules.options import read_number
+
+if TYPE_CHECKING:
+    import pandas as pd
+else:
+    pd = Lazy("pandas")
 
 ELO_PER_LOGIT = 400 / math.log(10)
 UNKNOWN_HALF_WIDTH = 1000.0
@@ -31,6 +38,25 @@ def read_anchor(anchor: Anchor) -> tuple[str, float]:
     if elo is None or "engine" not in given:
         raise InputError("an anchor is an engine's name, or {'engine': NAME, 'elo': NUMBER}")
     return str(given["engine"]), elo
+
+
+class Rating(NamedTuple):
+    engine: str
+    elo: float
+    low: float
+    high: float
+    games: int
+    points: float
+    share: float
+    los: float  # against the next row; for the last, against the one above
+    forfeits: int
+
+
+def rating_frame(rows: list[Rating], notes: list[str]) -> pd.DataFrame:
+    dtypes = dict(zip(Rating._fields, ["string", *[float] * 3, "int64", *[float] * 3, "int64"]))
+    frame = pd.DataFrame(rows, columns=list(dtypes)).astype(dtypes)
+    frame.attrs["notes"] = notes
+    return frame
 
 
 class Ratings:
@@ -96,6 +122,9 @@ class Ratings:
         )
 
     def table(self, anchor: Anchor | None = None) -> pd.DataFrame:
+        return rating_frame(self.rows(anchor), self.notes())
+
+    def rows(self, anchor: Anchor | None = None) -> list[Rating]:
         fit, tally, order = self.fit, self.tally, self.ranking()
         elo, reference = fit.strength * ELO_PER_LOGIT, None
         if anchor:
@@ -106,23 +135,23 @@ class Ratings:
             elo += fixed - elo[reference]
         reach = fit.half_widths(reference) * ELO_PER_LOGIT
         reach[fit.group_size == 1] = UNKNOWN_HALF_WIDTH
-        names = [self.engines[i] for i in order]
-        neighbours = order[1:] + order[-2:][:1]
-        frame = pd.DataFrame(
-            {
-                "engine": pd.array(names, dtype="string"),
-                "elo": elo[order],
-                "low": (elo - reach)[order],
-                "high": (elo + reach)[order],
-                "games": np.array([tally.games[name] for name in names], np.int64),
-                "points": np.array([tally.points[name] for name in names]),
-                "share": np.array([tally.share(name) for name in names]),
-                "los": fit.superiority()[order, neighbours],
-                "forfeits": np.array([tally.forfeits[name] for name in names], np.int64),
-            }
-        )
-        frame.attrs["notes"] = self.notes()
-        return frame
+        neighbours = np.array(order[1:] + order[-2:][:1], np.intp)
+        chances = fit.superiority(np.array(order, np.intp), neighbours).tolist()
+        return [
+            Rating(
+                name,
+                float(elo[i]),
+                float(elo[i] - reach[i]),
+                float(elo[i] + reach[i]),
+                tally.games[name],
+                tally.points[name],
+                tally.share(name),
+                chance,
+                tally.forfeits[name],
+            )
+            for i, chance in zip(order, chances)
+            for name in [self.engines[i]]
+        ]
 
     def _square(self, values: Any) -> pd.DataFrame:
         names = [self.engines[i] for i in self.ranking()]
@@ -131,7 +160,7 @@ class Ratings:
 
     def superiority(self) -> pd.DataFrame:
         order = self.ranking()
-        return self._square(self.fit.superiority()[np.ix_(order, order)])
+        return self._square(self.fit.superiority(*np.ix_(order, order)))
 
     def crosstable(self, counts: bool = False) -> pd.DataFrame:
         tally, names = self.tally, [self.engines[i] for i in self.ranking()]

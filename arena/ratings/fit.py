@@ -1,15 +1,16 @@
 """The Bradley-Terry model and its errors, in logits. docs/statistics.md gives the method."""
 
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
 import rustworkx
 from numpy.typing import NDArray
-from scipy import sparse, special
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
+_NORMAL = NormalDist()
 _MAX_STEPS = 200
 _MAX_STRIDE = 2.0
 
@@ -69,7 +70,7 @@ class Fit:
         return matrix
 
     def _chances(self, strength: Floats) -> Floats:
-        return np.asarray(special.expit(strength[self._first] - strength[self._second]))
+        return np.asarray(np.exp(-np.logaddexp(0, strength[self._second] - strength[self._first])))
 
     def _maximise(self, copies: Floats) -> Floats:
         pairs, strength = self._pairs, np.zeros(self._size)
@@ -102,47 +103,53 @@ class Fit:
         played = self._by_link(pairs.played * distinct[pairs.deal]) + self._virtual
         inverse = np.linalg.inv(self._laplacian(played * spread) + self._centring) - self._centring
         surplus = pairs.won - pairs.played * chance[self._link]
-        rows, columns = np.tile(pairs.deal, 2), np.concatenate([pairs.first, pairs.second])
-        values = np.concatenate([surplus, -surplus]) * np.sqrt(distinct[rows])
-        scores = sparse.csr_array((values, (rows, columns)), (len(distinct), self._size))
-        self._observed = inverse @ (scores.T @ scores).toarray() @ inverse
+        keys = np.tile(pairs.deal, 2) * self._size + np.concatenate([pairs.first, pairs.second])
+        found, place = np.unique(keys, return_inverse=True)
+        deal, engine = np.divmod(found, self._size)
+        scores = np.bincount(place, np.concatenate([surplus, -surplus])) * np.sqrt(distinct[deal])
+        self._observed = inverse @ self._outer_products(deal, engine, scores) @ inverse
         sides = np.zeros(len(chance))
         np.maximum.at(sides, self._link, pairs.sides)
-        padding = self._virtual * (sides / 2 + 2 * sides**2 * spread)
+        padding = self._virtual * (sides + sides**2 * spread)
         self._padding = inverse @ self._laplacian(padding) @ inverse
-        deal, engine = np.divmod(np.unique(rows * self._size + columns), self._size)
         self.deals: Floats = np.bincount(engine, distinct[deal], self._size).astype(np.float64)
 
-    def _error(self, observed: Floats, padding: Floats, deals: Floats) -> tuple[Floats, Floats]:
-        freedom = np.maximum(deals - 1, 1)
-        variance = np.maximum(deals, 1) / freedom * observed + padding
-        return np.sqrt(np.maximum(variance, 1e-18)), freedom
+    def _outer_products(self, deal: Indices, engine: Indices, scores: Floats) -> Floats:
+        """Summed over the deals. A deal has few engines, and its entries lie next to each other."""
+        upper = np.diag(np.bincount(engine, scores**2, self._size) / 2)
+        first, apart = np.arange(len(deal)), 0
+        while len(first):
+            apart += 1
+            first = first[first + apart < len(deal)]
+            first = first[deal[first] == deal[first + apart]]
+            second = first + apart
+            np.add.at(upper, (engine[first], engine[second]), scores[first] * scores[second])
+        return upper + upper.T
 
-    def _gap_errors(self) -> tuple[Floats, Floats]:
+    def _error(self, observed: Floats, padding: Floats, deals: Floats) -> Floats:
+        variance = np.maximum(deals, 1) / np.maximum(deals - 1, 1) * observed + padding
+        return np.sqrt(np.maximum(variance, 1e-18))
+
+    def _gap_errors(self, one: Indices, other: Indices) -> Floats:
         observed, padding = (
-            np.add.outer(matrix.diagonal(), matrix.diagonal()) - 2 * matrix
+            matrix[one, one] + matrix[other, other] - 2 * matrix[one, other]
             for matrix in (self._observed, self._padding)
         )
-        return self._error(observed, padding, np.minimum.outer(self.deals, self.deals))
+        return self._error(observed, padding, np.minimum(self.deals[one], self.deals[other]))
 
     def half_widths(self, reference: int | None = None) -> Floats:
         """Of the 95% interval of each strength, less its group's mean or the `reference`'s."""
-        error, freedom = self._error(
-            self._observed.diagonal(), self._padding.diagonal(), self.deals
-        )
-        bend = np.maximum(2 * (self.group_size - 1) / self.group_size, 1)
+        error = self._error(self._observed.diagonal(), self._padding.diagonal(), self.deals)
+        bend = np.maximum((self.group_size - 1) / self.group_size, 0.5)
         if reference is not None:
-            others = self.group == self.group[reference]
+            others, everyone = self.group == self.group[reference], np.arange(self._size)
             others[reference] = False
-            gap_error, gap_freedom = self._gap_errors()
-            error = np.where(others, gap_error[reference], error)
-            freedom = np.where(others, gap_freedom[reference], freedom)
-            bend = np.where(others, 2.0, bend)
-        return np.asarray(bend * np.arcsinh(special.stdtrit(freedom, 0.975) * error / bend))
+            gaps = self._gap_errors(everyone, np.full(self._size, reference))
+            error, bend = np.where(others, gaps, error), np.where(others, 1.0, bend)
+        return np.asarray(bend * np.arcsinh(_NORMAL.inv_cdf(0.975) * error / bend))
 
-    def superiority(self) -> Floats:
-        """The likelihood that each row is stronger than each column. It inverts the interval."""
-        error, freedom = self._gap_errors()
-        gap = np.subtract.outer(self.strength, self.strength)
-        likelihood = special.stdtr(freedom, 2 * np.sinh(gap / 2) / error)
-        return np.where(self.group[:, None] == self.group, likelihood, 0.5)
+    def superiority(self, one: Indices, other: Indices) -> Floats:
+        """The likelihood that each of `one` is stronger than `other`. It inverts the interval."""
+        leads = np.sinh(self.strength[one] - self.strength[other]) / self._gap_errors(one, other)
+        likelihood = np.vectorize(_NORMAL.cdf, otypes=[float])(leads)
+        return np.where(self.group[one] == self.group[other], likelihood, 0.5)

@@ -1,14 +1,20 @@
 """Ratings from any pandas frame of results."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from typing import Any
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any
 
 from arena.errors import InputError
+from arena.lazy import Lazy
 from arena.ratings.deals import Contest, Deal, Finish
 from arena.ratings.elo import Anchor, Ratings
+
+if TYPE_CHECKING:
+    import pandas as pd
+else:
+    pd = Lazy("pandas")
 
 _Z = 1.959964
 _REQUIRED = ("game_id", "engine", "rank")

@@ -12,8 +12,8 @@ from arena.games.registry import find_spec
 from arena.protocol.narrator import option_word
 from arena.ratings.elo import performance
 from arena.report.audience import Audience
-from arena.report.summary import ratings_for_people, standings_for_people
-from arena.report.tables import cell
+from arena.report.summary import standings_for_people
+from arena.report.tables import cell, frame_table, ratings_table
 from arena.results import queries
 from arena.results.frames import frame_of
 from arena.results.printable import printable, printable_lines
@@ -32,10 +32,7 @@ Document = dict[str, Any]
 
 def table(frame: pd.DataFrame) -> Document:
     """With its cells as the terminal shows them."""
-    columns = list(map(str, frame.columns))
-    numeric = [pd.api.types.is_numeric_dtype(dtype) for dtype in frame.dtypes]
-    rows = [[cell(*pair) for pair in zip(columns, row)] for row in frame.astype(object).values]
-    return {"columns": columns, "numeric": numeric, "rows": rows}
+    return frame_table(frame)._asdict()
 
 
 def _notes(run: RunResults, notes: list[str], audience: Audience) -> list[str]:
@@ -46,13 +43,12 @@ def _notes(run: RunResults, notes: list[str], audience: Audience) -> list[str]:
 
 
 def _ratings(run: RunResults, label: str | None, audience: Audience) -> Document:
-    ratings = run.ratings(label)
-    shown = ratings_for_people(ratings)[["engine", "elo", "low", "high", "games", "share", "los"]]
-    notes = ratings.attrs["notes"]
+    rows, notes = run.rating_rows(label)
+    shown = ratings_table(rows)
     if label is not None:
-        notes = [note for note in notes if note not in run.ratings().attrs["notes"]]
-    intervals = ratings[["low", "elo", "high"]].round(1).to_numpy().tolist()
-    return {**table(shown), "intervals": intervals, "notes": _notes(run, notes, audience)}
+        notes = [note for note in notes if note not in run.rating_rows()[1]]
+    intervals = [[round(value, 1) for value in (row.low, row.elo, row.high)] for row in rows]
+    return {**shown._asdict(), "intervals": intervals, "notes": _notes(run, notes, audience)}
 
 
 def _course(course: Course) -> Document:

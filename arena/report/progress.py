@@ -103,7 +103,7 @@ class LiveProgress(PlainProgress):
         super().begin(done, total, shows_ratings)
 
     def _keep_table(self) -> None:
-        from arena.report.summary import ratings_for_people  # pandas is slow to load
+        from arena.report.tables import ratings_table  # numpy is slow to load
         from arena.results.results import Results
 
         pause, tabled = 0.2, 0
@@ -111,9 +111,8 @@ class LiveProgress(PlainProgress):
             started, done = time.monotonic(), self.done
             if done > tabled:
                 with contextlib.suppress(ArenaError):
-                    self.table = ratings_for_people(Results(self.folder).ratings()).head(
-                        _TABLE_ROWS
-                    )
+                    table = ratings_table(Results(self.folder).rating_rows()[0])
+                    self.table = table._replace(rows=table.rows[:_TABLE_ROWS])
                 tabled, pause = (
                     done,
                     max(_TABLE_EVERY_S, _TABLE_SHARE * (time.monotonic() - started)),
@@ -158,7 +157,11 @@ class TerminalProgress(LiveProgress):
         if self.table is not None:
             from arena.report.tables import rich_table
 
-            tables.append(rich_table(self.table.head(max(3, self.console.height - 6))))
+            tables.append(
+                rich_table(
+                    self.table._replace(rows=self.table.rows[: max(3, self.console.height - 6)])
+                )
+            )
         self.live.update(Group(*tables, self.bar), refresh=True)
 
     def close(self) -> None:
@@ -177,7 +180,10 @@ class NotebookProgress(LiveProgress):
     def redraw(self) -> None:
         size = f' value="{self.done}" max="{self.total}"' if self.total else ""
         page = f"<progress{size}></progress> {html.escape(self.line())}"
-        page += "" if self.table is None else self.table.round(2).to_html(index=False, na_rep="")
+        if self.table is not None:
+            rows = [self.table.columns, *self.table.rows]
+            lines = ("".join(f"<td>{html.escape(text)}</td>" for text in row) for row in rows)
+            page += f"<table><tr>{'</tr><tr>'.join(lines)}</tr></table>"
         content = {"text/html": page, "text/plain": self.line()}
         if self.handle is None:
             self.handle = import_module("IPython.display").display(

@@ -1,16 +1,22 @@
 """What a run says when it stops: for people, and as JSON."""
 
+from __future__ import annotations
+
 import os
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import pandas as pd
-
+from arena.lazy import Lazy
 from arena.report.game_text import debug_line
-from arena.report.tables import print_frame
+from arena.report.tables import print_frame, print_notes, print_ratings
 from arena.results.export import records
 from arena.results.printable import printable, say
 from arena.tournament.run import RunResults
+
+if TYPE_CHECKING:
+    import pandas as pd
+else:
+    pd = Lazy("pandas")
 
 
 def shown_folder(run: RunResults) -> str:
@@ -27,27 +33,21 @@ def standings_for_people(run: RunResults, everyone: bool = False) -> pd.DataFram
     return shown
 
 
-def ratings_for_people(table: pd.DataFrame) -> pd.DataFrame:
-    """The last row has no next row to be compared with."""
-    return table.assign(los=table["los"].where(table.index < len(table) - 1))
-
-
 def _print_ratings(run: RunResults, style: str) -> None:
+    overall, notes = run.rating_rows()
     if len(run.labels) > 1:
         for label in run.labels:
             print(f"\n{printable(label)}")
-            table = ratings_for_people(run.ratings(label))
-            overall = run.ratings().attrs["notes"]
-            table.attrs["notes"] = [note for note in table.attrs["notes"] if note not in overall]
-            print_frame(table, style)
+            rows, own_notes = run.rating_rows(label)
+            print_ratings(rows, [note for note in own_notes if note not in notes], style)
         print("\nOverall, each game weighing the same")
-    print_frame(ratings_for_people(run.ratings()), style)
+    print_ratings(overall, notes, style)
 
 
 def _print_forfeits(run: RunResults, style: str) -> None:
-    forfeits = run.forfeits_by_kind()
-    if not forfeits.to_numpy().any():
+    if not any(reader.forfeited_games() for reader in run.readers()):
         return
+    forfeits = run.forfeits_by_kind()
     print("\nForfeits")
     print_frame(forfeits.loc[forfeits.any(axis=1), forfeits.any()].reset_index(), style)
     with run.reader() as reader:
@@ -75,8 +75,7 @@ def print_summary(run: RunResults, style: str = "table") -> None:
         lines = run.format.conclusion(reader) + run.format.advice()
     if lines:
         say(["", *lines] if shows else lines)
-    for note in [] if shows else run.notes_on_play():
-        print(f"note: {printable(note)}", file=sys.stderr)
+    print_notes([] if shows else run.notes_on_play())
     _print_forfeits(run, style)
     sys.stdout.flush()
 

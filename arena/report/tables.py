@@ -1,64 +1,108 @@
 """Frames as tables for people, and as text for other programs."""
 
+from __future__ import annotations
+
 import json
+import math
 import re
 import sys
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import pandas as pd
 from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from arena.lazy import Lazy
+from arena.ratings.elo import Rating, rating_frame
 from arena.results.export import records
 from arena.results.printable import printable, printable_lines
 from arena.results.text import csv_text
+
+if TYPE_CHECKING:
+    import pandas as pd
+else:
+    pd = Lazy("pandas")
 
 _PATTERNS = {"elo": "z.0f", "low": "z.0f", "high": "z.0f", "share": ".1%", "los": ".1%"}
 
 
 def cell(column: str, value: Any) -> str:
-    if value is None or value is pd.NA or value != value:
+    if value is None or type(value).__name__ == "NAType" or value != value:
         return ""
     if isinstance(value, float):
         return format(value, _PATTERNS.get(column, ".2f"))
     return printable(str(value))
 
 
-def _cells(frame: pd.DataFrame) -> list[list[str]]:
-    return [
-        [cell(*pair) for pair in zip(frame.columns, row)] for row in frame.astype(object).values
-    ]
+class TextTable(NamedTuple):
+    """Cells as people read them."""
+
+    columns: list[str]
+    numeric: list[bool]
+    rows: list[list[str]]
 
 
-def rich_table(frame: pd.DataFrame) -> Table:
+def text_table(columns: Iterable[str], rows: Iterable[Sequence[Any]]) -> TextTable:
+    names, values = list(columns), list(rows)
+    numeric = [not any(isinstance(row[n], str) for row in values) for n in range(len(names))]
+    return TextTable(names, numeric, [list(map(cell, names, row)) for row in values])
+
+
+def frame_table(frame: pd.DataFrame) -> TextTable:
+    return text_table(map(str, frame.columns), frame.astype(object).to_numpy().tolist())
+
+
+def ratings_table(rows: list[Rating]) -> TextTable:
+    """The last row has no next row to be compared with."""
+    return text_table(Rating._fields, rows[:-1] + [row._replace(los=math.nan) for row in rows[-1:]])
+
+
+def rich_table(shown: TextTable) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for name in frame.columns:
-        numeric = pd.api.types.is_numeric_dtype(frame[name])
+    for name, numeric in zip(shown.columns, shown.numeric):
         table.add_column(
             Text(name), justify="right" if numeric else "left", no_wrap=numeric, overflow="fold"
         )
-    for row in _cells(frame):
+    for row in shown.rows:
         table.add_row(*map(Text, row))
     return table
 
 
-def markdown(frame: pd.DataFrame) -> str:
-    numeric = [pd.api.types.is_numeric_dtype(dtype) for dtype in frame.dtypes]
-    rows = [[re.sub(r"([\\|*_`\[\]<>&~])", r"\\\1", text) for text in row] for row in _cells(frame)]
-    rule = ["---:" if right else "---" for right in numeric]
-    return "".join(f"| {' | '.join(row)} |\n" for row in [list(frame.columns), rule, *rows])
+def markdown(shown: TextTable) -> str:
+    rows = [[re.sub(r"([\\|*_`\[\]<>&~])", r"\\\1", text) for text in row] for row in shown.rows]
+    rule = ["---:" if right else "---" for right in shown.numeric]
+    return "".join(f"| {' | '.join(row)} |\n" for row in [shown.columns, rule, *rows])
+
+
+def print_notes(notes: Iterable[str]) -> None:
+    sys.stdout.flush()
+    for note in notes:
+        print(f"note: {printable(note)}", file=sys.stderr)
+
+
+def print_table(shown: TextTable, style: str) -> None:
+    if style == "md":
+        print(markdown(shown), end="")
+    else:
+        Console(width=None if sys.stdout.isatty() else 1000).print(rich_table(shown))
 
 
 def print_frame(frame: pd.DataFrame, style: str = "table") -> None:
     """The frame to stdout, and its notes to stderr."""
-    if style == "table":
-        Console(width=None if sys.stdout.isatty() else 1000).print(rich_table(frame))
-    elif style == "json":
+    if style == "json":
         print(json.dumps(records(frame), indent=1))
+    elif style == "csv":
+        print(printable_lines(csv_text(frame)), end="")
     else:
-        print(printable_lines(csv_text(frame)) if style == "csv" else markdown(frame), end="")
-    sys.stdout.flush()
-    for note in frame.attrs.get("notes", []):
-        print(f"note: {printable(note)}", file=sys.stderr)
+        print_table(frame_table(frame), style)
+    print_notes(frame.attrs.get("notes", []))
+
+
+def print_ratings(rows: list[Rating], notes: list[str], style: str) -> None:
+    if style in ("json", "csv"):
+        print_frame(rating_frame(rows, notes), style)
+    else:
+        print_table(ratings_table(rows), style)
+        print_notes(notes)

@@ -1,19 +1,25 @@
 """Writes a run's tables to files, part by part."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import BinaryIO
-
-import pandas as pd
+from typing import TYPE_CHECKING, BinaryIO
 
 from arena.errors import InputError, missing_extra
+from arena.lazy import Lazy
 from arena.protocol.narrator import compact
 from arena.results import notation
 from arena.results.files import replacing
 from arena.results.printable import printable_lines
 from arena.results.reader import Reader
 from arena.results.text import csv_text, flattened
+
+if TYPE_CHECKING:
+    import pandas as pd
+else:
+    pd = Lazy("pandas")
 
 FRAME_FORMATS = ("csv", "jsonl", "parquet")
 GAME_FORMATS = ("pgn", "sgf")

@@ -1,15 +1,21 @@
 """Rows as pandas frames with proper dtypes."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any, get_type_hints
+from typing import TYPE_CHECKING, Any, get_type_hints
 
-import pandas as pd
-
+from arena.lazy import Lazy
 from arena.protocol.info import own_fields
 from arena.referee.jobs import FORFEITS, SOURCES
 from arena.results.reader import Reader
 from arena.results.rows import FRAMES, ForfeitKind, Nested, Source, Time
+
+if TYPE_CHECKING:
+    import pandas as pd
+else:
+    pd = Lazy("pandas")
 
 MAX_OWN_KEYS = 50
 _DTYPES: dict[Any, Any] = {
@@ -19,8 +25,8 @@ _DTYPES: dict[Any, Any] = {
     int | None: "Int64",
     float: "float64",
     float | None: "float64",
-    ForfeitKind: pd.CategoricalDtype(list(FORFEITS)),
-    Source: pd.CategoricalDtype(list(SOURCES.values())),
+    ForfeitKind: FORFEITS,
+    Source: tuple(SOURCES.values()),
     Nested: object,
 }
 
@@ -33,7 +39,9 @@ def frame_of(row_type: type, rows: Sequence[tuple[Any, ...]]) -> pd.DataFrame:
             milliseconds = pd.Series([round(value * 1000) for value in values], dtype="int64")
             data[name] = milliseconds.astype("datetime64[ms]").dt.tz_localize("UTC")
         else:
-            data[name] = pd.Series(list(values), dtype=_DTYPES[kind])
+            dtype = _DTYPES[kind]
+            dtype = pd.CategoricalDtype(list(dtype)) if isinstance(dtype, tuple) else dtype
+            data[name] = pd.Series(list(values), dtype=dtype)
     return pd.DataFrame(data)
 
 

@@ -1,5 +1,7 @@
 """What any run's results give in Python, whatever its format: frames, ratings and replays."""
 
+from __future__ import annotations
+
 import os
 import shlex
 import warnings
@@ -8,12 +10,11 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from arena.errors import InputError, unknown
-from arena.ratings.elo import Anchor, Ratings, read_anchor
+from arena.lazy import Lazy
+from arena.ratings.elo import Anchor, Rating, Ratings, rating_frame, read_anchor
 from arena.ratings.frame import seat_advantage
 from arena.referee.jobs import FORFEITS
 from arena.results import frames
@@ -22,6 +23,11 @@ from arena.results.reader import MISSING_LOG, Reader, reading
 from arena.results.replay import Replayer
 from arena.results.rows import Nested
 from arena.rules.game import State
+
+if TYPE_CHECKING:
+    import pandas as pd
+else:
+    pd = Lazy("pandas")
 
 
 class EngineRow(NamedTuple):
@@ -164,6 +170,12 @@ class Results:
 
     def ratings(self, label: str | None = None, anchor: Anchor | None = None) -> pd.DataFrame:
         """The Elo table of one label, or of all. `attrs["notes"]` says what it cannot know."""
+        return rating_frame(*self.rating_rows(label, anchor))
+
+    def rating_rows(
+        self, label: str | None = None, anchor: Anchor | None = None
+    ) -> tuple[list[Rating], list[str]]:
+        """The same table, and its notes, without waiting for pandas to load."""
         ratings, notes = self.rated(label), []
         fixed: Mapping[str, Any] | None = None
         if anchor or self.stored.anchor:
@@ -174,9 +186,7 @@ class Results:
                 fixed = {"engine": [*played, name][0], "elo": elo}
             else:
                 notes.append("The anchor was left out, so the mean is 0.")
-        table = ratings.table(fixed)
-        table.attrs["notes"] += self.notes_on_play(label) + notes
-        return table
+        return ratings.rows(fixed), ratings.notes() + self.notes_on_play(label) + notes
 
     def notes_on_play(self, label: str | None = None) -> list[str]:
         """What a reader must know of how the games were played, whatever is made of them."""

@@ -1,11 +1,19 @@
 """Frames as flat text."""
 
+from __future__ import annotations
+
 import csv
-from typing import Any
+from collections.abc import Iterable
+from types import SimpleNamespace
+from typing import TYPE_CHECKING
 
-import pandas as pd
-
+from arena.lazy import Lazy
 from arena.protocol.narrator import compact
+
+if TYPE_CHECKING:
+    import pandas as pd
+else:
+    pd = Lazy("pandas")
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -16,15 +24,20 @@ def flattened(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.assign(**{str(name): frame[name].map(compact).astype("string") for name in nested})
 
 
-def csv_text(frame: pd.DataFrame, header: bool = True) -> str:
+def _cell(value: object) -> object:
+    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
+
+
+def csv_lines(rows: Iterable[Iterable[object]]) -> str:
     """CSV in which an apostrophe leads any text that a spreadsheet would run as a formula."""
-    frame, stray_return = flattened(frame), False
-    for name, column in frame.items():
-        if column.dtype == "string":
-            frame[name] = column.mask(
-                column.str.startswith(_FORMULA_STARTS, na=False), "'" + column
-            )
-            stray_return |= bool(column.str.contains("\r", regex=False).any())
-    # Python's writer quotes a carriage return only if the line ends have one.
-    quoting: Any = csv.QUOTE_NONNUMERIC if stray_return else csv.QUOTE_MINIMAL
-    return frame.to_csv(index=False, header=header, lineterminator="\n", quoting=quoting)
+    lines: list[str] = []
+    # Python's writer quotes a carriage return only if its line ends have one.
+    writer = csv.writer(SimpleNamespace(write=lines.append), lineterminator="\r\n")
+    writer.writerows(map(_cell, row) for row in rows)
+    return "".join(f"{line[:-2]}\n" for line in lines)
+
+
+def csv_text(frame: pd.DataFrame, header: bool = True) -> str:
+    frame = flattened(frame)
+    rows = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
+    return csv_lines([list(frame.columns), *rows] if header else rows)

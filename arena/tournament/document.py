@@ -4,15 +4,22 @@ YAML's own typing would turn an engine named `no` into False, and `1:30` into 90
 that receives a value decides what it means.
 """
 
+from __future__ import annotations
+
 import re
 from pathlib import Path
-from typing import Any
-
-import charset_normalizer
-import yaml
+from typing import TYPE_CHECKING, Any
 
 from arena.errors import InputError
+from arena.lazy import Lazy
 from arena.rules.options import plain_key
+
+if TYPE_CHECKING:
+    import charset_normalizer
+    import yaml
+else:
+    charset_normalizer = Lazy("charset_normalizer")
+    yaml = Lazy("yaml")
 
 MAX_FILE_BYTES = 1_000_000
 MAX_DEPTH = 16
@@ -21,7 +28,6 @@ MAX_VALUES = 200_000  # with aliases written out
 Where = tuple[str | int, ...]
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_be", "utf_16_le", "utf_32", "cp1252"]
-_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _EXACT_KEYS = ("env", "options", "tune")  # their keys are other programs' names
 
 
@@ -129,10 +135,14 @@ class _Walk:
         return {**{key: v for key, v in merged.items() if same(key) not in first_seen}, **own}
 
 
+def _loader() -> Any:
+    return getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
 def _refuse_deep_nesting(text: str, walk: _Walk) -> None:
     """Before composing, since libyaml's composer would overflow the stack."""
     depth = 0
-    for event in yaml.parse(text, _LOADER):
+    for event in yaml.parse(text, _loader()):
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_DEPTH + 1:
@@ -144,7 +154,7 @@ def parse(text: str, source: str) -> Document:
     text, walk = re.sub(r"(?m)(?<![ \t])[ \t]+$", "", text), _Walk(document)
     try:
         _refuse_deep_nesting(text, walk)
-        nodes = [node for node in yaml.compose_all(text, _LOADER) if node.value != ""]
+        nodes = [node for node in yaml.compose_all(text, _loader()) if node.value != ""]
     except yaml.MarkedYAMLError as error:
         raise _syntax_error(document, text, error) from None
     except (yaml.YAMLError, UnicodeError):

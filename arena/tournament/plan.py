@@ -24,7 +24,6 @@ from arena.tournament.document import Document, Null, Where, parse, read_text
 from arena.tournament.entrants import Entrant
 from arena.tournament.formats import FORMATS, format_of
 from arena.tournament.identity import game_code_hash
-from arena.tournament.run import RunResults
 from arena.version import VERSION
 
 _SAFEGUARDS = ("memory", "sandbox", "restart", "ponder", "time")
@@ -228,6 +227,8 @@ def _add_entrants(document: Document, plan: Plan) -> None:
 def _best_of_run(plan: Plan, own: Engine) -> list[Entrant]:
     if own.model_fields_set - {"earlier_run", "top", *_SAFEGUARDS}:
         raise InputError(f"'from' takes only 'top' and these keys: {', '.join(_SAFEGUARDS)}")
+    from arena.tournament.run import RunResults  # it loads numpy
+
     path = Path(own.earlier_run or "").expanduser()
     # Results go under the current folder, which need not be the file's.
     run = RunResults(plan.base / path if (plan.base / path).exists() else path)

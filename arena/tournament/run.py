@@ -1,12 +1,13 @@
 """A run's results, with what its format makes of them."""
 
+from __future__ import annotations
+
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
-
-import pandas as pd
+from typing import TYPE_CHECKING, TypeVar
 
 from arena.errors import InputError, unknown
+from arena.lazy import Lazy
 from arena.ratings.sequential import Sprt
 from arena.ratings.standings import Standing
 from arena.results import export as writers
@@ -17,6 +18,11 @@ from arena.tournament.formats import format_of
 from arena.tournament.formats.base import Format
 from arena.tournament.formats.sprt import SprtMatch
 from arena.tournament.formats.tune import Tuner
+
+if TYPE_CHECKING:
+    import pandas as pd
+else:
+    pd = Lazy("pandas")
 
 TABLE_NAMES = (*FRAMES, "ratings", "standings", "engines")
 F = TypeVar("F", bound=Format)

@@ -220,3 +220,10 @@ def test_a_bye_counts_as_an_opponent_with_ones_own_score():
     )
     scores.add_bye("c", 1)
     assert {scores.row(name)[2:5] for name in "abc"} == {(0.5, 0.5, 0.25)}
+
+
+def test_twelve_wins_of_twelve_are_clear_and_four_of_four_are_not():
+    twelve, four = (
+        frame_of(match("a", "b", n, 0, 0), deal=lambda rows: rows.game_id // 2) for n in (12, 4)
+    )
+    assert arena.rate(twelve).low[0] > 0 > arena.rate(four).low[0]

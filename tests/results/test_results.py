@@ -202,6 +202,5 @@ def test_a_store_of_format_1_opens_whole(desk):
     assert len(run.moves) == run.games.plies.sum()
     assert {"engine", "opening", "standin"} <= set(run.moves.source)
     assert f"{len(run.games)} games checked, 0 problems" in desk.command("verify", folder).stdout
-    pd.testing.assert_frame_equal(
-        run.ratings(), pd.read_csv(folder / "ratings.csv"), check_dtype=False
-    )
+    released = pd.read_csv(folder / "ratings.csv").drop(columns=["low", "high", "los"])
+    pd.testing.assert_frame_equal(run.ratings()[released.columns], released, check_dtype=False)

@@ -6,6 +6,7 @@ import { run } from "source";
 const MEANINGS = {
   elo: "Elo is the rating: a lead of 200 means about 76% of the points.",
   low: "Low and high are its 95% interval.",
+  points: "Points are 1 for a win and a half for a draw; at a larger table, the share of the other sides beaten.",
   share: "Share is the points per game.",
   los: "LOS is the likelihood of being stronger than the next row.",
   score: "Score is the sum of points; in a Swiss each round is worth at most 1, and a bye a half.",

@@ -5,18 +5,18 @@ a quick running estimate, and less often the more they have been met. The publis
 fitted to all games, as in any format.
 """
 
+from __future__ import annotations
+
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-import numpy as np
 from pydantic import Field
 
 from arena.errors import InputError
+from arena.lazy import Lazy
 from arena.ratings.deals import Contest, Finish
-from arena.ratings.elo import Ratings
-from arena.ratings.running import RunningRatings
 from arena.ratings.standings import Scores, Standing
 from arena.referee.jobs import Record
 from arena.results.manifest import Manifest, RunSettings
@@ -26,6 +26,15 @@ from arena.rules.chance import derive
 from arena.tournament.formats.base import BLOCK, Block, Format, Table, Wait
 from arena.tournament.section import Section
 from arena.tournament.values import one_of, whole
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from arena.ratings import elo, running
+else:
+    np = Lazy("numpy")
+    elo = Lazy("arena.ratings.elo")
+    running = Lazy("arena.ratings.running")
 
 _TABLES_EACH = 40  # a version's games are spread over at least about so many tables
 _LEAST_WEIGHT = 1e-9
@@ -55,7 +64,7 @@ class Ladder(Format):
         self.own = self.own_keys(LadderKeys, manifest.settings).ladder
         self.keeps_old_versions = self.own.versions == "all"
         self.quota = math.ceil(self.own.games / len(self.sides))  # in each label
-        self.estimate = RunningRatings()
+        self.estimate = running.RunningRatings()
         self.planned = {label: Counter[str]() for label in self.sides}  # games, by engine
         self.next_deal: Counter[tuple[str, Table]] = Counter()
 
@@ -77,7 +86,7 @@ class Ladder(Format):
         return min(max(2, self.sides[label]), field)
 
     def schedule(self, store: Store) -> Iterator[Block | Wait]:
-        ratings = Ratings(store.deals())
+        ratings = elo.Ratings(store.deals())
         self.estimate.start_from(ratings.engines, ratings.fit.strength, ratings.tally)
         for label, table, games, end in store.table_progress():
             self._book(label, table, end)
@@ -165,7 +174,7 @@ class Ladder(Format):
         )
 
     def standings(self, reader: Reader, engines: list[str]) -> list[Standing]:
-        ratings, scores = Ratings(reader.deals(), self.entrants), Scores()
+        ratings, scores = elo.Ratings(reader.deals(), self.entrants), Scores()
         scores.total, scores.score = ratings.tally, ratings.tally.points
         places = {ratings.engines[index]: place for place, index in enumerate(ratings.ranking())}
         return scores.placed(engines, lambda row: (-places.get(row.engine, len(places)),))

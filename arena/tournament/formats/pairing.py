@@ -1,14 +1,21 @@
 """Seats one round of a Swiss: first as few repeated meetings as can be, then small score gaps."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import combinations
+from typing import TYPE_CHECKING
 
-import numpy as np
-import rustworkx
-from numpy.typing import NDArray
-
+from arena.lazy import Lazy
 from arena.tournament.formats.base import Table
+
+if TYPE_CHECKING:
+    import numpy as np
+    import rustworkx
+else:
+    np = Lazy("numpy")
+    rustworkx = Lazy("rustworkx")
 
 _GAP_UNITS = 10**8  # matching needs whole weights
 _NEAR = 16  # how many places apart engines are first tried together
@@ -53,9 +60,9 @@ class _Costs:
         gap = self.levels[one] - self.levels[other]
         return meetings * meetings * self.rematch + round(gap * gap * _GAP_UNITS)
 
-    def matrix(self) -> NDArray[np.int64]:
+    def matrix(self) -> np.typing.NDArray[np.int64]:
         gaps = np.subtract.outer(self.levels, self.levels)
-        costs: NDArray[np.int64] = np.rint(gaps * gaps * _GAP_UNITS).astype(np.int64)
+        costs: np.typing.NDArray[np.int64] = np.rint(gaps * gaps * _GAP_UNITS).astype(np.int64)
         for (one, other), meetings in self.met.items():
             costs[one, other] = costs[other, one] = costs[one, other] + meetings**2 * self.rematch
         return costs
