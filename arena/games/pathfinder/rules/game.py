@@ -58,15 +58,20 @@ class Pathfinder(GridGame):
         return PathfinderState(self, self.blank.copy())
 
     def from_view(self, view: View, rng: Rng) -> "PathfinderState":
+        return self.restore(view)
+
+    def restore(self, whole: View) -> "PathfinderState":
         state = self.start("")
-        for name in [*view["blocked"], view["start"], view["end"], *view["trail"][1:]]:
+        for name in [*whole["blocked"], whole["start"], whole["end"], *whole["trail"][1:]]:
             if name is not None:
                 state.course.choose(self.grid.cell(name))
-        state.round = view["round"]
-        state.to_move = view["to_move"]
+        if whole["phase"] == PHASES[OVER]:  # the cells do not show that a timer has rung
+            state.course.phase = OVER
+        state.round = whole["round"]
+        state.to_move = whole["to_move"]
         if state.round == 2:
-            state.first_visited = view["scores"][1]
-            state.first_reached = view["reached"][1]
+            state.first_visited = whole["scores"][1]
+            state.first_reached = whole["reached"][1]
         return state
 
     def write_move(self, move: int) -> str:
