@@ -1,6 +1,7 @@
 """Capture: dots and boxes on hexagons, as a race to a target."""
 
 from arena.games.capture.drawing import CaptureDrawing
+from arena.games.capture.encoding import CaptureEncoding
 from arena.games.capture.rules import TARGET
 from arena.games.capture.strategy import CaptureStrategy, IndexedCapture
 from arena.rules.grid import BOARD, HOLES
@@ -16,4 +17,5 @@ SPEC = GameSpec(
     build=IndexedCapture,
     strategy=CaptureStrategy,
     drawing=CaptureDrawing,
+    encoding=CaptureEncoding,
 )

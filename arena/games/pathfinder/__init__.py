@@ -1,6 +1,7 @@
 """Pathfinder: each seat lays out a course, and walks the other's by the longest trail it can."""
 
 from arena.games.pathfinder.drawing import PathfinderDrawing
+from arena.games.pathfinder.encoding import PathfinderEncoding
 from arena.games.pathfinder.rules.game import BLOCKERS, DISTANCE, TIMER
 from arena.games.pathfinder.strategy.search import PathfinderStrategy, SearchedPathfinder
 from arena.rules.grid import BOARD, HOLES
@@ -16,4 +17,5 @@ SPEC = GameSpec(
     build=SearchedPathfinder,
     strategy=PathfinderStrategy,
     drawing=PathfinderDrawing,
+    encoding=PathfinderEncoding,
 )

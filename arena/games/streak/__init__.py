@@ -1,6 +1,7 @@
 """Streak: four in a row on hexagons."""
 
 from arena.games.streak.drawing import StreakDrawing
+from arena.games.streak.encoding import StreakEncoding
 from arena.games.streak.rules import LENGTH, Streak
 from arena.games.streak.strategy import StreakStrategy
 from arena.rules.grid import BOARD, HOLES
@@ -16,6 +17,7 @@ SPEC = GameSpec(
     build=Streak,
     strategy=StreakStrategy,
     drawing=StreakDrawing,
+    encoding=StreakEncoding,
     skill=[
         SkillOptions(
             2, {"length": 5}, "With four in a row, seat 0 nearly always wins.", random_opening=2

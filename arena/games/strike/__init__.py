@@ -1,6 +1,7 @@
 """Strike: everyone colours with one marker, and whoever joins three cells is out."""
 
 from arena.games.strike.drawing import StrikeDrawing
+from arena.games.strike.encoding import StrikeEncoding
 from arena.games.strike.rules import WIPE, Strike
 from arena.games.strike.strategy import StrikeStrategy
 from arena.rules.grid import BOARD, HOLES
@@ -16,4 +17,5 @@ SPEC = GameSpec(
     build=Strike,
     strategy=StrikeStrategy,
     drawing=StrikeDrawing,
+    encoding=StrikeEncoding,
 )

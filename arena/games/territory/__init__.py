@@ -1,6 +1,7 @@
 """Territory: each base claims its empty neighbours, and the larger share of the board wins."""
 
 from arena.games.territory.drawing import TerritoryDrawing
+from arena.games.territory.encoding import TerritoryEncoding
 from arena.games.territory.rules import ROUNDS, Territory
 from arena.games.territory.strategy import TerritoryStrategy
 from arena.rules.grid import BOARD, HOLES
@@ -16,6 +17,7 @@ SPEC = GameSpec(
     build=Territory,
     strategy=TerritoryStrategy,
     drawing=TerritoryDrawing,
+    encoding=TerritoryEncoding,
     skill=[
         SkillOptions(
             2, {"rounds": 2}, "In one round, seat 0 cannot lose if it always takes the most cells."
