@@ -3,7 +3,7 @@ import pytest
 import arena
 from arena.bots.search import Search, best_by_heuristic
 from arena.errors import IllegalMoveError, InputError, MalformedMoveError
-from arena.games.strike.drawing import in_strike
+from arena.games.strike.drawing import struck_cells
 from arena.rules.chance import Rng
 from arena.testing import check_game
 
@@ -28,13 +28,14 @@ def strikes_match_a_flood_fill(state):
     grid, view = state.game.grid, state.view(0)
     coloured = [grid.cell(name) for name in view["board"]]
     assert sorted(coloured + state.legal()) == list(range(grid.size))
+    struck = struck_cells(grid, state.owners)
     assert state.to_move not in view["out"]
     for cell in state.legal() if state.outcome is None else []:
         after = state.copy()
         after.apply(cell)
         assert (state.to_move in after.view(0)["out"]) == (group_size(grid, coloured, cell) >= 3)
     for cell in coloured:
-        assert in_strike(state, cell) == (group_size(grid, coloured, cell) >= 3)
+        assert (cell in struck) == (group_size(grid, coloured, cell) >= 3)
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])

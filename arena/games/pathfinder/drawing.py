@@ -1,10 +1,16 @@
 """Pathfinder as text and as a picture."""
 
-from arena.games.pathfinder.rules.course import BLOCK, NOWHERE, OVER, STEP, Course
+import functools
+
+from arena.games.pathfinder.rules.course import BLOCK, END, NOWHERE, OVER, START, STEP, Course
 from arena.games.pathfinder.rules.game import DUE, PathfinderState
-from arena.rules.drawing import Drawing
+from arena.rules.drawing import Drawing, Step
 from arena.rules.game import NO_MOVE, TIMEOUT
+from arena.rules.grid import Grid
+from arena.rules.grid_drawing import caption, cell_step, centres, counted, piece, refusals, stamps
 from arena.rules.picture import INK, PAPER, SEAT_COLOURS, SEAT_SYMBOLS, WHITE, Picture, Point
+
+_PIECES = ["a blocker", "the start", "the end", "a step"]  # by phase
 
 
 class PathfinderDrawing(Drawing[PathfinderState]):
@@ -37,18 +43,60 @@ class PathfinderDrawing(Drawing[PathfinderState]):
         untouched = not course.blocked and course.start == NOWHERE
         if untouched and last != NO_MOVE and state.first_course is not None:
             course, number = state.first_course, 1
-        centres = picture.board(state.pathfinder.grid)
-        _draw_course(picture, centres, course, blocker=number - 1)
-        if last != NO_MOVE:
-            picture.mark(centres[course.head if last == TIMEOUT else state.cell_of(last)])
-        middle, top = (picture.left + picture.right) / 2, picture.bottom
-        picture.text((middle, top + 0.8), _roles(number).capitalize())
+        grid = state.pathfinder.grid
+        places = picture.board(grid)
+        _draw_course(picture, grid, course, blocker=number - 1)
+        if last >= 0:
+            picture.mark(places[state.cell_of(last)])
+        elif last == TIMEOUT and course.trail:
+            picture.mark(places[course.head])
+        caption(picture, f"{_roles(number).capitalize()}; {_stage(course, number)}")
         for seat in (1, 0):
-            at = (middle, top + 2.8 - seat)
-            picture.include(at, 0.35)  # the frame keeps its size as the results come in
-            if state.visited(seat):
-                line = f"{SEAT_SYMBOLS[seat]} Seat {seat}: {_result(state, seat)}"
-                picture.text(at, line, fill=SEAT_COLOURS[seat])
+            line = f"{SEAT_SYMBOLS[seat]} Seat {seat}: {_result(state, seat)}"
+            caption(picture, line if state.visited(seat) else "", SEAT_COLOURS[seat])
+
+    def goal(self, state: PathfinderState) -> str:
+        timer = state.game.timer
+        limit = f", within {timer:g} second{'' if timer == 1 else 's'}" if timer else ""
+        return (
+            "Lay out a course for your opponent, and walk theirs from S to E through as many "
+            f"cells as you can{limit}. Reaching the end beats missing it, and otherwise the "
+            "longer trail wins."
+        )
+
+    def ending(self, state: PathfinderState, names: list[str]) -> str:
+        if state.course.phase != OVER:
+            return ""
+        winner = int(state.merit(1) > state.merit(0))
+        loser, cells = 1 - winner, counted(state.visited(winner), "cell")
+        if state.reached(winner) != state.reached(loser):
+            return (
+                f"{names[winner]} won by reaching the end, which counts before length: "
+                f"{names[loser]} {_failure(state, loser)} after "
+                f"{counted(state.visited(loser), 'cell')}."
+            )
+        trails = "Both reached the end"
+        if not state.reached(winner):
+            trails = f"{names[1]} {_failure(state, 1)} and {names[0]} {_failure(state, 0)}"
+        if state.visited(0) == state.visited(1):
+            return f"{trails}, and they tied with trails of {cells} each."
+        return f"{trails}, so {names[winner]} won on length, by {cells} to {state.visited(loser)}."
+
+    def steps(self, state: PathfinderState, move: int) -> list[Step]:
+        grid, course, cell = state.pathfinder.grid, state.course, state.cell_of(move)
+        at = centres(grid)[cell]
+        if course.phase == BLOCK:
+            preview = piece(_paint_blocker, at, state.to_move)
+        elif course.phase == STEP:
+            preview = Picture()
+            preview.line([centres(grid)[course.head], at], SEAT_COLOURS[state.to_move], 0.3)
+            preview.circle(at, 0.35, SEAT_COLOURS[state.to_move])
+        else:
+            preview = piece(_paint_post, at, course.phase)
+        return [cell_step(grid, cell, preview)]
+
+    def attempts(self, state: PathfinderState) -> list[tuple[Step, str]]:
+        return refusals(state.pathfinder.grid, state.course.choices(), state.course.why_illegal)
 
 
 def _roles(number: int) -> str:
@@ -69,18 +117,49 @@ def _progress(state: PathfinderState) -> str:
     return f": {' '.join(state.legal_moves())}" if course.phase == STEP else ""
 
 
-def _draw_course(picture: Picture, centres: list[Point], course: Course, blocker: int) -> None:
-    for cell in course.blocked:
-        x, y = centres[cell]
-        picture.hexagon((x, y), SEAT_COLOURS[blocker], WHITE)
-        for slant in (-0.35, 0.35):
-            picture.line([(x - 0.35, y - slant), (x + 0.35, y + slant)], WHITE)
-    for cell in course.trail:
-        picture.hexagon(centres[cell], WHITE)
-    if course.trail:
-        picture.line([centres[cell] for cell in course.trail], SEAT_COLOURS[1 - blocker], 0.3)
-        picture.circle(centres[course.head], 0.35, SEAT_COLOURS[1 - blocker])
-    for cell, letter in ((course.start, "S"), (course.end, "E")):
+def _stage(course: Course, number: int) -> str:
+    if course.phase == OVER:
+        return "the board is now wiped" if number == 1 else "the trail is over"
+    return f"{_PIECES[course.phase]} is due"
+
+
+def _failure(state: PathfinderState, seat: int) -> str:
+    """Why a seat's trail stopped short. A rebuilt state no longer knows that of round one."""
+    course = state.course if seat == state.walker() else state.first_course
+    if course is None:
+        return "missed the end"
+    return "ran out of time" if course.exits[course.head] else "got stuck"
+
+
+def _draw_course(picture: Picture, grid: Grid, course: Course, blocker: int) -> None:
+    places, crosses, trail = centres(grid), stamps(grid, _paint_blocker, 2), course.trail
+    picture.shapes += [crosses[cell][blocker] for cell in sorted(course.blocked)]
+    if trail:
+        colour = SEAT_COLOURS[1 - blocker]
+        picture.hexagon(places[course.start], WHITE)
+        picture.shapes += [_stride(grid, old, new, colour) for old, new in zip(trail, trail[1:])]
+        picture.circle(places[course.head], 0.35, colour)
+    for cell, phase in ((course.start, START), (course.end, END)):
         if cell != NOWHERE:
-            picture.circle(centres[cell], 0.62, INK)
-            picture.text(centres[cell], letter, 0.85, PAPER)
+            _paint_post(picture, places[cell], phase)
+
+
+@functools.lru_cache(10_000)
+def _stride(grid: Grid, old: int, new: int, colour: str) -> str:
+    """One step of a trail as one shape, so that a frame differs little from the one before."""
+    picture, places = Picture(), centres(grid)
+    picture.hexagon(places[new], WHITE)
+    picture.line([places[old], places[new]], colour, 0.3)
+    return "".join(picture.shapes)
+
+
+def _paint_blocker(picture: Picture, at: Point, seat: int) -> None:
+    x, y = at
+    picture.hexagon(at, SEAT_COLOURS[seat], WHITE)
+    for slant in (-0.35, 0.35):
+        picture.line([(x - 0.35, y - slant), (x + 0.35, y + slant)], WHITE)
+
+
+def _paint_post(picture: Picture, at: Point, phase: int) -> None:
+    picture.circle(at, 0.62, INK)
+    picture.text(at, "S" if phase == START else "E", 0.85, PAPER)

@@ -50,11 +50,13 @@ class StrikeState(State):
         self.empty = empty
         self.safe = safe
         self.out = out  # the seats that are out, earliest first
+        self.wiped: vec[i64] = vec[i64]()  # the owners before the latest wipe, for the drawing
 
     def copy(self) -> "StrikeState":
         twin = StrikeState(
             self.strike, self.owners[:], self.empty.copy(), self.safe.copy(), self.out.copy()
         )
+        twin.wiped = self.wiped
         twin.to_move = self.to_move
         twin.outcome = self.outcome
         return twin
@@ -81,6 +83,7 @@ class StrikeState(State):
         if self.still_in() == 1:
             self.finish("survivor")
         elif struck and strike.wipe and self.safe.count == 0:
+            self.wiped = self.owners
             fresh = strike.start("")
             self.owners, self.empty, self.safe = fresh.owners, fresh.empty, fresh.safe
         elif self.empty.count == 0:
