@@ -1,0 +1,94 @@
+"""Measures `arena.batch_env` in each game, and beside pgx if that is installed.
+
+docs/training.md explains the table.
+"""
+
+import argparse
+import os
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from importlib import import_module
+from importlib.metadata import version
+from importlib.util import find_spec
+from typing import Any
+
+import numpy as np
+
+import arena
+from arena.games.registry import game_ids
+from arena.version import is_compiled
+
+Step = Callable[[Any], Any]  # from every game's action to every game's next mask
+
+
+class Subject:
+    """A batch of games under random play. Choosing the actions is not timed."""
+
+    def __init__(self, name: str, shape: tuple[int, ...], masks: Any, step: Step) -> None:
+        self.name, self.shape, self.masks, self.step = name, shape, masks, step
+        self.rng = np.random.default_rng(1)
+
+    def rate(self, steps: int) -> float:
+        """Actions for each CPU second of this process, all of its threads included."""
+        spent = 0.0
+        for _ in range(steps):
+            actions = (self.masks * (1 + self.rng.random(self.masks.shape, np.float32))).argmax(1)
+            started = time.process_time()
+            self.masks = self.step(actions)
+            spent += time.process_time() - started
+        return steps * len(self.masks) / spent
+
+
+def ours(game: str, n: int) -> Subject:
+    env = arena.batch_env(game, n)
+    masks = env.reset(seed=1).action_mask
+    return Subject(game, env.observation_shape, masks, lambda a: env.step(a).action_mask)
+
+
+def pgx_hex(n: int) -> Subject:
+    """Its 11 x 11 Hex, compiled by JAX, with finished games starting anew as ours do."""
+    jax, env = import_module("jax"), import_module("pgx").make("hex")
+    keys = jax.random.split(jax.random.key(1), n)
+    advance = jax.jit(jax.vmap(import_module("pgx.experimental").auto_reset(env.step, env.init)))
+    state = jax.jit(jax.vmap(env.init))(keys)
+
+    def step(actions: Any) -> Any:
+        nonlocal state
+        state = jax.block_until_ready(advance(state, actions.astype(np.int32), keys))
+        return np.asarray(state.legal_action_mask)
+
+    masks = np.asarray(state.legal_action_mask)
+    return Subject(f"pgx {version('pgx')} hex", env.observation_shape, masks, step)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("games", nargs="*", default=game_ids(), help="by default, all of them")
+    parser.add_argument("--batch", type=int, default=256, help="games at once")
+    parser.add_argument("--steps", type=int, default=120, help="of the batch, in each sample")
+    parser.add_argument("--repeats", type=int, default=5, help="samples, whose median counts")
+    given = parser.parse_args()
+    if not is_compiled():
+        print("This install is not compiled, so it is many times slower.", file=sys.stderr)
+    if hasattr(os, "sched_setaffinity"):  # one core, before JAX counts them
+        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    subjects = [ours(game, given.batch) for game in given.games]
+    if find_spec("pgx"):
+        subjects.append(pgx_hex(given.batch))
+    for subject in subjects:
+        subject.rate(2)  # JAX compiles on the first call
+    # They take turns, so that a drifting machine hits all alike.
+    samples = [[subject.rate(given.steps) for subject in subjects] for _ in range(given.repeats)]
+    print(f"| Game | Observation | Actions | Steps a CPU second | Over {subjects[-1].name} |")
+    print("| --- " * 5 + "|")
+    for place, subject in enumerate(subjects):
+        rate = statistics.median(sample[place] for sample in samples)
+        ratio = statistics.median(sample[place] / sample[-1] for sample in samples)
+        shape, actions = " x ".join(map(str, subject.shape)), subject.masks.shape[1]
+        print(f"| {subject.name} | {shape} | {actions:,} | {round(rate, -3):,.0f} | {ratio:.2f} |")
+
+
+if __name__ == "__main__":
+    main()
