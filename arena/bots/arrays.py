@@ -58,7 +58,7 @@ class Arrays:
             some = ", ".join(map(str, np.flatnonzero(mask)[:8]))
             raise IllegalMoveError(
                 f"action {number} is illegal now: the mask allows {some or 'none'}"
-                + ", ..." * (mask.sum() > 8)
+                + (", ..." if mask.sum() > 8 else "")
             )
         return number
 

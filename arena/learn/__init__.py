@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from arena.errors import missing_extra
+from arena.errors import InputError, missing_extra
 from arena.games.registry import load_game
 from arena.learn.batch import BatchEnv
 
@@ -42,6 +42,10 @@ def solo_env(
     others = ["greedy"] if opponents is None else opponents
     listed = list(others) if isinstance(others, list | tuple) else [others]
     rules = load_game(game, len(listed) + 1 if players is None else players, **options)
+    if opponents is not None and len(listed) >= rules.players:
+        raise InputError(
+            f"{len(listed)} opponents are too many for {rules.players} players: each takes a seat"
+        )
     return SoloEnv(rules, listed, seat, nodes, render_mode)
 
 

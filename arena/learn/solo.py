@@ -7,6 +7,7 @@ import numpy as np
 
 from arena.bots.arrays import Mask, Observation, Policy
 from arena.bots.builtin import BUILT_IN
+from arena.bots.kit import Bot
 from arena.bots.search import Search, best_by_heuristic
 from arena.errors import InputError, unknown
 from arena.learn.episode import RENDER_MODES, Episode
@@ -49,14 +50,20 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
         render_mode: str | None,
     ) -> None:
         for opponent in opponents:
-            if not callable(opponent) and opponent not in BUILT_IN:
+            if isinstance(opponent, Bot | type):
+                raise InputError(
+                    "an opponent is a built-in's name, or a function from an observation and a "
+                    "mask to an action; a Bot plays in arena.run"
+                )
+            if not callable(opponent) and opponent not in list(BUILT_IN):
                 raise unknown("opponent", str(opponent), list(BUILT_IN))
         if game.players > 1 and not opponents:
             raise InputError(f"with {game.players} players, 'opponents' must name at least one")
         if seat not in (None, *range(game.players)) or nodes < 1:
             raise InputError(f"'seat' must be from 0 to {game.players - 1}, and 'nodes' above 0")
         self.episode = Episode(game, render_mode)
-        self.opponents, self.fixed_seat, self.nodes = opponents, seat, nodes
+        self.opponents, self.nodes = opponents, nodes
+        self.fixed_seat = None if seat is None else int(seat)
         self.seat = 0
         self.render_mode = render_mode
         self.actions = self.action_space = LegalActions(self.episode.arrays.actions)

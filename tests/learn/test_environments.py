@@ -81,6 +81,21 @@ def test_solo_opponents_and_illegal_actions(opponent):
     assert reward == (info["ranks"][1] == 1)
 
 
+@pytest.mark.parametrize(
+    ("opponents", "cause"),
+    [
+        (["random", "greedy"], "2 opponents are too many for 2 players"),
+        ([], "must name at least one"),
+        ([{}], "there is no opponent"),
+        ([arena.Bot], "a Bot plays in arena.run"),
+    ],
+)
+def test_opponents_that_cannot_play(opponents, cause):
+    pytest.importorskip("gymnasium")
+    with pytest.raises(ValueError, match=cause):
+        arena.solo_env("hex", opponents=opponents, players=2)
+
+
 @EVERY_GAME
 def test_a_batch_agrees_with_single_games(game):
     env, rng = arena.batch_env(game, 3, **SHORT.get(game, {})), np.random.default_rng(1)
