@@ -1,7 +1,8 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
-SOURCES := pyproject.toml setup.py $(shell find arena engines -type f ! -name '*.pyc')
+SOURCES := pyproject.toml setup.py mypyc.ini $(shell find arena engines -type f ! -name '*.pyc')
+PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 PYTEST := $(BIN)/pytest -n auto $(ARGS)
 
 .PHONY: demo test lint bench install tools
@@ -25,6 +26,7 @@ lint: tools
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict --cache-dir $(VENV)/mypy-cache
 	$(BIN)/lint-imports
+	npx --yes oxlint@1.50.0 --deny-warnings --allow no-useless-spread arena/report/page
 
 bench: $(VENV)/installed $(VENV)/extra-test
 	$(BIN)/python benchmarks/speed.py $(ARGS)
@@ -35,11 +37,16 @@ $(BIN)/python:
 
 $(VENV)/installed: $(SOURCES) | $(BIN)/python
 	@echo "Installing into $(VENV). Compiling the rules takes a minute or two."
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check .
+	$(MAKE) --no-print-directory --jobs 2 $(VENV)/extra-none $(VENV)/wheel
+	$(PIP) install --no-deps --force-reinstall $(VENV)/wheel/*.whl
 	@touch $@
+
+$(VENV)/wheel: $(SOURCES) | $(BIN)/python
+	rm -rf $@
+	$(PIP) wheel --no-deps --wheel-dir $@ .
 
 # Only the packages that an extra needs, since installing `.[extra]` would compile everything again.
 $(VENV)/extra-%: pyproject.toml | $(BIN)/python
-	$(BIN)/python -c 'import tomllib; project = tomllib.load(open("$<", "rb"))["project"]; print(*project["dependencies"], *project["optional-dependencies"]["$*"], sep="\n")' > $@.txt
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r $@.txt
+	$(BIN)/python -c 'import tomllib; project = tomllib.load(open("$<", "rb"))["project"]; print(*project["dependencies"], *project["optional-dependencies"].get("$*", []), sep="\n")' > $@.txt
+	$(PIP) install -r $@.txt
 	@touch $@

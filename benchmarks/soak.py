@@ -1,4 +1,7 @@
-"""100,000 games with a tenth of the bots misbehaving, and the arena and its workers killed."""
+"""100,000 games with a tenth of the bots misbehaving, and the arena and its workers killed.
+
+Then honest bots meet ones that keep threads and hidden children spinning, also on a busy machine.
+"""
 
 import contextlib
 import random
@@ -37,6 +40,21 @@ def survivors(folder: Path) -> list[psutil.Process]:
     return [p for p in psutil.process_iter(["cwd"]) if p.info["cwd"] == str(folder.resolve())]
 
 
+def crowded(rig: Rig, load: int) -> int:
+    """Play honest bots among spinning ones, beside `load` busy threads. Count their forfeits."""
+    commands = {f"honest{n}": "./busy think 30" for n in range(2)}
+    commands |= {"spinner": "./busy spin 16", "hider": "./busy hide 8"}
+    engines = [{"name": name, "command": command} for name, command in commands.items()]
+    keys = {"game": "bridge", "options": {"size": 4}, "time": {"move": 0.1}, "workers": 2}
+    rig.write(**keys, engines=engines, deals=8)
+    with subprocess.Popen([rig.folder / "busy", "spin", str(load)], stdin=subprocess.PIPE):
+        rig.command("run", "bench.yaml", "--fresh")
+    results = arena.load(rig.folder / "results/bench")
+    innocent = int(results.forfeits.engine.str.startswith("honest").sum())
+    print(f"beside {load} busy threads: {results.count()} games, {innocent} honest forfeits")
+    return innocent
+
+
 def main() -> None:
     rng, kills, started = random.Random(1), Counter[str | None](), time.monotonic()
     with tempfile.TemporaryDirectory() as scratch:
@@ -68,6 +86,10 @@ def main() -> None:
         rig.command("verify", "results/bench")
         results = arena.load(rig.folder / "results/bench")
         games, forfeits = results.games, results.forfeits
+        build = ["cc", "-O2", "-pthread", "-o", rig.folder / "busy", HERE / "busy.c"]
+        subprocess.run(build, check=True)
+        crowded_out = sum(crowded(rig, load) for load in (0, 4))
+        left += survivors(rig.folder)
     distinct = len(games.drop_duplicates(["deal", "rotation"]))
     innocent = int((forfeits.engine != "flaky").sum())
     print(
@@ -77,7 +99,7 @@ def main() -> None:
     print(f"forfeits: {forfeits.kind.value_counts().to_dict()}; by well-behaved bots: {innocent}")
     print(f"processes left: {len(left)}")
     complete = kills["arena"] + kills["worker"] == KILLS and len(games) == distinct == GAMES
-    sys.exit(0 if complete and not innocent and not left else "the soak FAILED")
+    sys.exit(0 if complete and not (innocent or crowded_out or left) else "the soak FAILED")
 
 
 if __name__ == "__main__":

@@ -53,7 +53,8 @@ class Rating(NamedTuple):
 
 
 def rating_frame(rows: list[Rating], notes: list[str]) -> pd.DataFrame:
-    dtypes = dict(zip(Rating._fields, ["string", *[float] * 3, "int64", *[float] * 3, "int64"]))
+    kinds = ["string", *["float64"] * 3, "int64", *["float64"] * 3, "int64"]
+    dtypes = dict(zip(Rating._fields, kinds))
     frame = pd.DataFrame(rows, columns=list(dtypes)).astype(dtypes)
     frame.attrs["notes"] = notes
     return frame

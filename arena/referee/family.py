@@ -122,6 +122,11 @@ def usage(pid: int) -> Usage:
     return Usage(cpu, by_thread)
 
 
+def own_busy_time() -> float:
+    """The seconds for which this thread has run, or waited for a core."""
+    return sum(map(int, read_proc("thread-self/schedstat").split()[:2])) / 1e9
+
+
 def wants_a_core(pid: int) -> bool:
     """Whether any thread of the family is running, or is ready to and has not stepped back."""
     return any(

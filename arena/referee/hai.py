@@ -29,6 +29,7 @@ class HaiEngine(Engine):
         self.infos: list[str] = []
         self.last_answer = ""
         self.repeated = False  # whether the last answer is the same as the one before
+        self.unanswered = 0  # so many `isready` lines
 
     def greet(self) -> None:
         process, limit = self.process, self.timeouts.start
@@ -66,6 +67,7 @@ class HaiEngine(Engine):
     def synchronise(self, lines: str) -> None:
         """Send some lines, and wait until the engine has read them."""
         limit = self.timeouts.ready
+        self.unanswered = 0  # `ask` drops what has come so far
         self.process.ask(f"{lines}isready\n".encode())
         while True:
             line = self.process.next_line(limit)
@@ -110,6 +112,9 @@ class HaiEngine(Engine):
         word = words[0].lower() if words else ""
         if word == "bestmove":
             return words[1] if len(words) > 1 else ""
+        if word == "readyok" and self.unanswered:
+            self.unanswered -= 1
+            return None
         if word == "info":
             if len(self.infos) >= _MAX_INFO_LINES:
                 del self.infos[: _MAX_INFO_LINES // 2]
@@ -129,16 +134,18 @@ class HaiEngine(Engine):
         if not self.repeated:
             raise refusal
         self.repeated = False
+        self.unanswered += 1
         self.process.send(b"isready\n")
-        while True:
+        while self.unanswered:
             line = self.process.next_line(limit)
-            if line is None or line.lower() == "readyok":
-                refusal.detail += "; this 'bestmove' repeats its last, and each 'go' gets only one"
-                raise refusal
+            if line is None:
+                break
             move = self.take_line(line)
             if move is not None:
                 self.taken = self.process.poller.elapsed()
                 return self.accept(move)
+        refusal.detail += "; this 'bestmove' repeats its last, and each 'go' gets only one"
+        raise refusal
 
     def finish(self, outcome: Outcome) -> None:
         self.process.send(self.narrator.ending(outcome).encode())

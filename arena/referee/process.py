@@ -46,6 +46,7 @@ class Poller:
         self.processes: list[Process] = []
         self.now: float = monotonic()
         self.started: float = self.now
+        self.busy: float = family.own_busy_time()  # as last read
         self.slow = False  # whether this wait has lasted a millisecond
         self.wary = 0  # for so many more questions, the others are paused beforehand
         self.logging = logging
@@ -94,9 +95,11 @@ class Poller:
     def read_watch(self, expected: float) -> None:
         before, self.now = self.now, monotonic()
         late = self.now - before - expected
-        if late > _SUSPENDED_S:
-            raise VoidError(f"the arena was suspended for {late:.1f} s")
         if late > _LATE_S:
+            # Waiting for a core is no suspension, or a bot could earn a replay by crowding us out.
+            busy, self.busy = self.busy, family.own_busy_time()
+            if late - (self.busy - busy) > _SUSPENDED_S:
+                raise VoidError(f"the arena was suspended for {late:.1f} s")
             self.started += late
 
     def slow_down(self, awaited: "Process") -> None:
@@ -104,6 +107,7 @@ class Poller:
         self.pause_others(awaited)
         awaited.note_usage()
         self.read_watch(0.0)
+        self.busy = family.own_busy_time()
 
     def spin(self) -> list[tuple[int, int]]:
         """Look out for a quick answer without going to sleep."""

@@ -37,9 +37,11 @@ class Null(str):
 
 def decode(data: bytes, source: str) -> str:
     """A user's file in any common encoding, with plain newlines and blanks."""
-    match = charset_normalizer.from_bytes(
+    matches = charset_normalizer.from_bytes(
         data, cp_isolation=_ENCODINGS, threshold=1e9, preemptive_behaviour=False
-    ).best()
+    )
+    # Valid UTF-8 is UTF-8, however rare its letters are.
+    match = next((m for m in matches if m.encoding == "utf_8" and b"\0" not in data), matches.best())
     if match is None or "\0" in str(match):
         raise InputError(f"{source} is not a text file in UTF-8, UTF-16 or Windows-1252")
     if match.encoding == "cp1252" and not data.decode(errors="ignore").isascii():

@@ -4,13 +4,14 @@ Some certainly are part of it: those that its command, options or `files` name, 
 those load. Others only may be: the rest of its own folder, and files that its code mentions.
 """
 
-import ast
 import contextlib
+import dis
 import hashlib
 import os
 import re
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
+from types import CodeType
 from typing import NamedTuple
 
 from arena.bots.builtin import YARDSTICK_VERSION
@@ -84,15 +85,19 @@ def _python_module(name: str, roots: Collection[Path]) -> Iterator[Path]:
 
 def _imports(path: Path, roots: Collection[Path]) -> Iterator[Path]:
     try:
-        tree = ast.parse(_read(path))
+        # Not `ast.parse`, which fails now and then beside other threads (CPython bug 106905).
+        blocks = [compile(_read(path), path, "exec", dont_inherit=True)]
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            level, package = getattr(node, "level", 0), getattr(node, "module", None)
-            places = [path.parent.joinpath(*[".."] * (level - 1))] if level else roots
-            for alias in node.names:
-                yield from _python_module(".".join(filter(None, [package, alias.name])), places)
+    for block in blocks:
+        blocks += [constant for constant in block.co_consts if isinstance(constant, CodeType)]
+        steps = [step for step in dis.get_instructions(block) if step.opname != "EXTENDED_ARG"]
+        for level, names, step in zip(steps, steps[1:], steps[2:]):
+            if step.opname == "IMPORT_NAME":
+                above = [".."] * (level.argval - 1)
+                places = [path.parent.joinpath(*above)] if level.argval else roots
+                for name in names.argval or [""]:
+                    yield from _python_module(".".join(filter(None, [step.argval, name])), places)
 
 
 def _launched(words: list[str], folders: list[Path]) -> Iterator[Path]:

@@ -75,6 +75,7 @@ def test_the_examples_of_a_page(desk, page):
     "module",
     [
         "games.registry",
+        "protocol.handshake",
         "protocol.info",
         "ratings.frame",
         "ratings.sequential",

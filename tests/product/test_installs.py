@@ -4,6 +4,8 @@ import os
 import shutil
 import subprocess
 import sys
+import tarfile
+import tomllib
 
 import pytest
 from harness import ROOT, need
@@ -11,13 +13,45 @@ from harness import ROOT, need
 PIP = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-build-isolation"]
 
 
-@pytest.mark.once
-def test_without_a_compiler_it_installs_from_git_and_plays(desk, monkeypatch):
-    git, source = need("git"), desk.folder / "source"
+def copy_of_the_source(source):
     for name in ("arena", "engines"):
         shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("pyproject.toml", "setup.py", "README.md", "LICENSE"):
+    for name in ("pyproject.toml", "setup.py", "MANIFEST.in", "mypyc.ini", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, source)
+    return source
+
+
+@pytest.mark.once
+def test_a_wheel_from_the_source_archive_works_with_the_lowest_dependencies(desk):
+    source = copy_of_the_source(desk.folder / "source")
+    env = {**os.environ, "HEX_ARENA_COMPILE": "0", "PYTHONPATH": ""}
+
+    def call(*words):
+        done = subprocess.run(words, cwd=desk.folder, env=env, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    call(sys.executable, "-m", "build", "--no-isolation", "--skip-dependency-check", source)
+    (wheel,), (archive,) = source.glob("dist/*.whl"), source.glob("dist/*.tar.gz")
+    with tarfile.open(archive) as packed:
+        assert any(name.endswith("/mypyc.ini") for name in packed.getnames())
+    declared = tomllib.loads((source / "pyproject.toml").read_text())["project"]["dependencies"]
+    lowest = [line.replace(">=", "==") for line in declared]
+    call(sys.executable, "-m", "venv", "--without-pip", "low")
+    pip = [sys.executable, "-m", "pip", "--python", "low/bin/python", "install", "--no-compile"]
+    call(*pip, wheel, *lowest)
+    arena = desk.folder / "low/bin/arena"
+    call(arena, "new", "python", "mine")
+    engines = ["greedy", "random", "{python} mine/bot.py"]
+    call(arena, "run", desk.write(format="swiss", engines=engines))
+    assert "greedy" in call(arena, "rate", "results/cup")
+    for words in (["verify"], ["report"], ["export", "--table", "moves", "--out", "moves.csv"]):
+        call(arena, *words, "results/cup")
+
+
+@pytest.mark.once
+def test_without_a_compiler_it_installs_from_git_and_plays(desk, monkeypatch):
+    git, source = need("git"), copy_of_the_source(desk.folder / "source")
     identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
     for words in (["init", "-q"], ["add", "."], [*identity, "commit", "-qm", "Copy"]):
         subprocess.run([git, *words], cwd=source, check=True)

@@ -16,6 +16,7 @@ import arena
 pytestmark = pytest.mark.once
 
 PAIR = [puppet("a"), puppet("b")]
+PERFECT = [{"name": name, "builtin": "mcts"} for name in "ab"]
 
 
 def test_a_kill_in_the_middle_of_a_journalled_change(desk):
@@ -122,7 +123,7 @@ def test_a_game_of_eleven_seats_works_with_every_command(desk):
     ("keys", "note"),
     [
         (
-            {"options": {"size": 2}, "engines": ["mcts", "greedy"], "time": {"nodes": 200}},
+            {"options": {"size": 2}, "engines": PERFECT, "time": {"nodes": 200}},
             "seat 0 won 12 of 12",
         ),
         (
