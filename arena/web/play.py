@@ -125,6 +125,10 @@ class PersonsGame:
     ) -> None:
         state, seat, drawing = self.state, self.seat, drawing_of(self.state)
         spec, table = find_spec(state.game.id), table_for(state, self.last, seat)
+        wiped = None
+        if asking and not set((bare := table_for(state, NO_MOVE, seat)).shapes) <= {*table.shapes}:
+            # The last move was drawn on a board that is gone, and the person plays on the new one.
+            wiped, table = picture_document(table), bare
         hands = [Picture() for _ in self.names]
         for other, hand in enumerate(hands):
             if other == seat or drawing.hands_are_open(state):
@@ -137,6 +141,7 @@ class PersonsGame:
             "notation": spec.notation,
             "seat": seat,
             "table": picture_document(table),
+            "wiped": wiped,
             "seats": [
                 {"name": printable(name), "score": score, **marks, "hand": picture_document(hand)}
                 for name, score, marks, hand in zip(

@@ -14,6 +14,7 @@ from arena.protocol.narrator import compact
 from arena.report import documents
 from arena.report.animation import emblems
 from arena.report.audience import Audience
+from arena.report.game_text import ending_sentence
 from arena.report.status import pace_of
 from arena.results.files import LIVE_FOLDER
 from arena.results.printable import printable
@@ -146,8 +147,10 @@ class WatchedRun:
             for game in reversed(list(reader.games(max(1, run.last_number - 20)))):
                 if len(boards) < 2 and self.audience.may_replay(reader, game):
                     moves = reader.moves(game.number).texts.split()
-                    board = self._board(
-                        Replayer(reader).start(game), game.label, game.names(), moves
-                    )
-                    boards.append(board | {"id": reader.game_id(game.number)})
+                    state, names = Replayer(reader).start(game), game.names()
+                    board = self._board(state, game.label, names, moves)
+                    forfeits = reader.forfeits(game.number)
+                    ending = printable(ending_sentence(state, game.outcome(), forfeits, names))
+                    over = {"id": reader.game_id(game.number), "mover": None, "ending": ending}
+                    boards.append(board | over)
         return {"live": False, "boards": boards}

@@ -1,27 +1,19 @@
 """The HTML report, in a real browser."""
 
 import pytest
-from harness import Desk, need, puppet
+from browsing import chromium
+from harness import Desk, puppet, report_data
 
 from arena.games.registry import game_ids
 
 pytestmark = pytest.mark.once
 
 NAMES = ["<img src=x onerror=alert(1)>", "</script><b>'\"&amp;"]
-QUIET = [
-    *(
-        f"--disable-{what}"
-        for what in ("background-networking", "component-update", "sync", "quic")
-    ),
-    "--no-first-run",
-]
 
 
 @pytest.fixture(scope="module")
 def browser():
-    program = need("chromium")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=QUIET)
+    yield from chromium()
 
 
 @pytest.fixture
@@ -54,16 +46,21 @@ def decathlon(tmp_path_factory):
 
 def test_each_games_replay_reaches_its_last_position(decathlon, visit):
     page = visit(decathlon)
+    replays = report_data(decathlon.folder / "results/cup/report.html")["replays"].values()
+    endings = {replay["id"]: replay["ending"] for replay in replays}
     for game in decathlon.run.games.drop_duplicates("game").itertuples():
         page.fill("#filter", game.game)
         assert page.locator("#game-list tr").count() == 2
+        assert page.locator("#game-list td").nth(5).inner_text() == game.reason
         page.locator("#game-list tr").get_by_text("Replay").first.click()
         page.wait_for_selector("#replay[open]")
         start = page.inner_html("#board")
         page.keyboard.press("ArrowRight")
         assert page.inner_text("#counter") == f"1 / {game.plies}"
         page.keyboard.press("End")
-        assert page.inner_text("#ending") == f"Game over: {game.reason}"
+        assert page.inner_text("#counter") == f"{game.plies} / {game.plies}"
+        assert page.inner_text("#ending") == endings[page.url.partition("#")[2].partition("/")[0]]
+        assert page.inner_text("#ending").endswith(".")
         assert page.inner_html("#board") != start
         whole = page.get_attribute("#board", "viewBox")
         width, height = map(float, whole.split()[2:])
@@ -72,10 +69,11 @@ def test_each_games_replay_reaches_its_last_position(decathlon, visit):
         assert page.get_attribute("#board", "viewBox") != whole
         page.click("#board")
         assert page.locator("#seats b").all_inner_texts() in (NAMES, NAMES[::-1])
-        assert page.locator("#seats svg").count() == 2 * (game.game in game_ids()[6:])
+        assert page.locator("#hands svg").count() == 2 * (game.game in game_ids()[6:])
         page.locator("#slider").fill("0")
         assert page.inner_html("#board") == start
         page.keyboard.press("Escape")
+        page.wait_for_selector("#replay", state="hidden")
     assert sorted(page.locator("#ratings td.text").all_inner_texts()) == sorted(NAMES)
     assert page.locator("img").count() == 0
 
@@ -92,9 +90,11 @@ def test_the_sample_is_stated_selectable_and_bounded(decathlon, visit):
 def test_sprt_and_forfeits(desk, visit):
     desk.play(format="sprt", deals=5, engines=[puppet("a"), puppet("b", "crash")])
     page = visit(desk)
-    assert len(page.get_attribute("#sprt polyline", "points").split()) >= 6
+    assert len(page.get_attribute("#result polyline", "points").split()) >= 6
     assert "the puppet fell over" in page.text_content("#forfeits")
-    page.locator("#game-list button").first.click()
+    page.locator("#game-list a").first.click()
     page.wait_for_selector("#replay[open]")
     page.keyboard.press("End")
-    assert "Forfeit (crash)" in page.inner_text("#seats")
+    assert "Forfeit (crash) by b" in page.inner_text("#evidence")
+    page.click("#evidence button")
+    assert "the puppet fell over" in page.inner_text("#evidence")

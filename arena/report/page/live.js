@@ -23,7 +23,7 @@ function boardCards() {
   const card = (board) => h("figure",
     h("div.strip", scoreStrip(board.seats, board.mover, board.seats.some((seat) => seat.score))),
     picture(board, { "aria-label": "The position" }),
-    h("figcaption", board.title, board.last && `, last move ${board.last}`, board.id && [". ", h("a", { href: `#${board.id}` }, "Replay")]),
+    h("figcaption", board.title, board.last && `, last move ${board.last}`, board.id && [`. ${board.ending} `, h("a", { href: `#${board.id}` }, "Replay")]),
   );
   return h("div.cards.boards", boards.boards.map(card));
 }

@@ -61,7 +61,7 @@ class Sitting {
         ),
         h("form.fields", { onsubmit: (event) => { event.preventDefault(); this.act("move", { move: typed.value }); typed.value = ""; } },
           typed, h("datalist", { id: "legal" }), h("button", "Play it")),
-        h("div", { id: "other-hands" }), h("ol.moves", { id: "play-moves" }),
+        h("div", { id: "wiped" }), h("div", { id: "other-hands" }), h("ol.moves", { id: "play-moves" }),
       ),
     ));
     document.onkeydown = (event) => event.key === "r" && !event.ctrlKey && !event.metaKey && event.target !== typed && this.turn();
@@ -166,6 +166,7 @@ class Sitting {
     const own = position.seats[position.seat].hand;
     update(byId("own-hand"), own.svg && this.area("hand", own, { "aria-label": "Your hand" }));
     update(byId("choices"), this.buttons());
+    update(byId("wiped"), position.wiped && [hint("The last move, on the board that it was made on:"), picture(position.wiped, { "aria-label": "The board before it was wiped" })]);
     update(byId("other-hands"), position.seats.map((seat, number) =>
       number !== position.seat && seat.hand.svg && h("div.hand", emblem(seat), picture(seat.hand, { "aria-label": `The hand of ${seat.name}` }))),
     hint(`Moves: ${position.notation}`));
