@@ -1,7 +1,10 @@
 import contextlib
 import itertools
 import secrets
+import shlex
 import sys
+import time
+from collections.abc import Iterable, Iterator
 from typing import Annotated
 
 import typer
@@ -10,6 +13,7 @@ from arena.cli import shared
 from arena.errors import ArenaError
 
 _TRIES_FOR_EACH = 50  # lines that a judge may turn down, for each that is asked for
+_TELL_EVERY_S = 5.0
 
 
 def openings(
@@ -47,19 +51,39 @@ def openings(
     }
     plan = plan_for(None, keys)
     (planned,) = plan.events.values()
-    lines, kept = distinct_lines(planned.game, plies, seed or secrets.token_hex(8)), 0
+    seed = seed or secrets.token_hex(4)
+    given = {"plies": plies, "count": count, "players": players, "judge": judge}
+    given |= {"move": move, "nodes": nodes, "depth": depth, "seed": seed}
+    words = ["arena", "openings", game, *(word for pair in option or [] for word in ("-o", pair))]
+    words += [word for key, value in given.items() if value for word in (f"--{key}", str(value))]
+    header = " ".join(f"# {shlex.join(words)}".splitlines())
+    lines, kept = distinct_lines(planned.game, plies, seed), 0
     with contextlib.ExitStack() as stack:
         if judge:
             jury = Judge(plan.setup(plan.engines, set()), planned.game, worker_count(plan))
             verdicts = stack.enter_context(contextlib.closing(jury)).verdicts
-            tried = itertools.islice(lines, _TRIES_FOR_EACH * (count + 2))
-            lines = (line for line, even in verdicts(tried) if even)
-            print(
-                "The judge plays each line out several times, which takes a while.", file=sys.stderr
-            )
+            lines = _even(verdicts(itertools.islice(lines, _TRIES_FOR_EACH * (count + 2))), count)
+            print(f"Judging lines from seed {seed}; each is played several times.", file=sys.stderr)
         for line in itertools.islice(lines, count):
-            print(line, flush=True)
+            print(line if kept else f"{header}\n{line}", flush=True)
             kept += 1
     if kept < count:
         kind = "even" if judge else "distinct"
         raise ArenaError(f"only {kept} {kind} lines of {plies} moves were found: raise --plies")
+
+
+def _even(verdicts: Iterable[tuple[str, bool]], count: int) -> Iterator[str]:
+    """Up to `count` even lines, with the tally on stderr every few seconds and at the end."""
+    kept, rejected, told = 0, 0, time.monotonic()
+
+    def tell() -> None:
+        print(f"{kept:,}/{count:,} lines kept, {rejected:,} rejected as uneven", file=sys.stderr)
+
+    for line, even in verdicts:
+        kept, rejected = kept + even, rejected + (not even)
+        if kept == count or time.monotonic() - told > _TELL_EVERY_S:
+            told = time.monotonic()
+            tell()
+        if even:
+            yield line
+    tell()

@@ -95,13 +95,12 @@ def engines_with_options(words: list[str], settings: list[str] | None) -> list[d
     entries = engine_entries(words)
     names = [entry["name"] for entry in entries]
     for setting in settings or []:
-        target, equals, value = setting.partition("=")
-        owners = [entry for entry in entries if setting.startswith(f"{entry['name']}.")]
-        if not (equals and "." in target):
+        # A name may itself have dots and equals signs, so the longest that fits is meant.
+        name = max((n for n in names if setting.startswith(f"{n}.")), key=len, default="")
+        option, equals, value = setting.removeprefix(f"{name}.").partition("=")
+        if not name and equals and "." in option:
+            raise unknown("engine", option.rpartition(".")[0], names)
+        if not (name and option and equals):
             raise InputError(f"--set takes NAME.OPTION=VALUE, not {setting!r}")
-        if not owners:
-            raise unknown("engine", target.rpartition(".")[0], names)
-        owner = max(owners, key=lambda entry: len(entry["name"]))  # a name may have dots
-        option, _, value = setting[len(owner["name"]) + 1 :].partition("=")
-        owner.setdefault("options", {})[option] = value
+        entries[names.index(name)].setdefault("options", {})[option] = value
     return entries

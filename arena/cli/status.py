@@ -1,3 +1,4 @@
+import itertools
 import json
 import time
 from typing import Annotated
@@ -25,7 +26,7 @@ def status(
     from arena.report.summary import facts, print_summary
     from arena.tournament.run import RunResults
 
-    while True:
+    for look in itertools.count():
         started, run = time.monotonic(), RunResults(folder)
         pace = pace_of(run)
         last = not (follow and pace.running)
@@ -37,4 +38,5 @@ def status(
                 print_summary(run, style)
         if last:
             return
-        time.sleep(max(_FOLLOW_S, 10 * (time.monotonic() - started)))
+        # A large run is looked at less often. The first look is slow only because of imports.
+        time.sleep(max(_FOLLOW_S, 10 * (time.monotonic() - started) if look else 0))

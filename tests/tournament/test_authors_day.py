@@ -154,13 +154,21 @@ def test_a_tune_that_makes_no_sense(desk, tune, cause):
 
 def test_openings_are_distinct_and_a_judge_keeps_the_even_ones(desk):
     words = ("openings", "hex", "-o", "size=3", "--seed", 1)
-    lines = desk.command(*words, "--plies", 3, "--count", 200).stdout.splitlines()
+    _, *lines = desk.command(*words, "--plies", 3, "--count", 200).stdout.splitlines()
     assert len({(frozenset(line.split()[::2]), line.split()[1]) for line in lines}) == 200
     assert "only 9 distinct" in desk.command(*words, "--plies", 1, code=1).stderr
     # Small Hex is solved, so to a good judge no line is even.
     refused = desk.command(*words, "--plies", 1, "--judge", "mcts", "--nodes", 500, code=1)
     assert (refused.stdout, "only 0 even" in refused.stderr) == ("", True)
-    assert len(desk.command(*words, "--count", 3, "--judge", "random").stdout.splitlines()) == 3
+    assert "0/100 lines kept, 9 rejected" in refused.stderr
+    judged = desk.command(*words, "--count", 3, "--judge", "random")
+    assert (len(judged.stdout.splitlines()[1:]), "3/3 lines kept" in judged.stderr) == (3, True)
+
+
+def test_a_books_first_line_makes_it_again(desk):
+    book = desk.command("openings", "hex", "-o", "size=5", "--count", 5).stdout
+    mark, _, *words = shlex.split(book.splitlines()[0])
+    assert (mark, desk.command(*words).stdout) == ("#", book)
 
 
 def test_the_shipped_books_are_legal_and_distinct():

@@ -20,8 +20,10 @@ def starter(language):
     return {path.name: path.read_text()}
 
 
+# The harness takes any traceback for the arena's own, so these bots fail with the last line alone.
+TERSE = "import sys\nsys.tracebacklimit = 0\n"
 PYTHON = starter("python")["bot.py"]
-CRASHER = PYTHON.replace("return random.choice(legal)", "raise ValueError('SECRET-{}')")
+CRASHER = TERSE + PYTHON.replace("return random.choice(legal)", "raise ValueError('SECRET-WHO')")
 GOOD = {
     "Zoe\u0308 & co.zip": {
         "my bot/bot.py": f"import numpy\n{PYTHON}".replace("\n", "\r\n"),
@@ -45,8 +47,8 @@ GOOD = {
         "go": "#!/bin/sh\r\nexec python3 main.py\r\n",
         "main.py": PYTHON,
     },
-    "crash-a": {"bot.py": CRASHER.format("a")},
-    "crash-b": {"bot.py": CRASHER.format("b")},
+    "crash-a": {"bot.py": CRASHER.replace("WHO", "a")},
+    "crash-b": {"bot.py": CRASHER.replace("WHO", "b")},
 }
 BROKEN = {
     "escape.zip": ({"bot.py": PYTHON, "../evil.py": ""}, "outside its folder"),
@@ -54,8 +56,8 @@ BROKEN = {
     "endless": ({"bot.py": PYTHON, "bot.yaml": "build: sleep 600"}, "took longer than"),
     "greedy-limits": ({"bot.py": PYTHON, "bot.yaml": "sandbox: false"}, "unknown key 'sandbox'"),
     "outsider": ({"bot.yaml": "command: /bin/sh"}, "outside its folder"),
-    "writer": ({"bot.py": f"open('x', 'w')\n{PYTHON}"}, "its folder is read-only"),
-    "needs": ({"bot.py": "import tensorflow"}, "only the arena's own packages"),
+    "writer": ({"bot.py": f"{TERSE}open('x', 'w')\n{PYTHON}"}, "its folder is read-only"),
+    "needs": ({"bot.py": f"{TERSE}import tensorflow"}, "only the arena's own packages"),
     "empty": ({"notes.txt": ""}, "not clear how to run it"),
 }
 
