@@ -1,7 +1,6 @@
 """Entries as students hand them in, and what each student gets back."""
 
 import json
-import shutil
 import stat
 import zipfile
 
@@ -53,7 +52,6 @@ GOOD = {
 BROKEN = {
     "escape.zip": ({"bot.py": PYTHON, "../evil.py": ""}, "outside its folder"),
     "typo": ({"bot.c": "int main(void) { SECRET-typo }"}, "its build failed"),
-    "endless": ({"bot.py": PYTHON, "bot.yaml": "build: sleep 600"}, "took longer than"),
     "greedy-limits": ({"bot.py": PYTHON, "bot.yaml": "sandbox: false"}, "unknown key 'sandbox'"),
     "outsider": ({"bot.yaml": "command: /bin/sh"}, "outside its folder"),
     "writer": ({"bot.py": f"{TERSE}open('x', 'w')\n{PYTHON}"}, "its folder is read-only"),
@@ -87,11 +85,9 @@ def contest(tmp_path_factory):
         "format": "swiss",
         "rounds": 2,
         "workers": 2,
-        "timeouts": {"build": 8},
         "engine_defaults": {"sandbox": True, "memory": "512MB"},
     }
     desk.results = desk.play(**desk.keys)
-    shutil.rmtree(desk.folder / "in/endless")
     return desk
 
 
@@ -147,10 +143,13 @@ def test_feedback_and_the_public_report_keep_secrets(contest):
 def test_an_edit_disturbs_no_run_and_a_final_takes_the_versions_that_played(contest, capfd):
     for name in ("c", "rust", "script", "kit"):
         hand_in(contest.folder / "in", name, {"bot.yaml": "command: ./gone"})
+    built = {path: path.stat().st_mtime_ns for path in contest.folder.glob("results/cup/*/*/bot")}
     run = contest.run(**{**contest.keys, "rounds": 3})
     said = capfd.readouterr().err
     assert "c has changed since the run began" in said
-    assert "building c" not in said
+    assert "building java" not in said
+    assert len(built) >= 2
+    assert {path: path.stat().st_mtime_ns for path in built} == built
     assert set(run.forfeits.engine) == {"crash-a", "crash-b"}
     final = contest.run(
         name="final", format="knockout", engines=[{"from": "results/cup", "top": 8}]
@@ -159,6 +158,12 @@ def test_an_edit_disturbs_no_run_and_a_final_takes_the_versions_that_played(cont
     assert final.engines.name.tolist() == best
     assert final.engines.hash.tolist() == run.engines.set_index("name").hash[best].tolist()
     assert set(final.forfeits.engine) <= {"crash-a", "crash-b"}
+
+
+def test_an_endless_build_is_ended(desk):
+    hand_in(desk.folder / "in", "endless", {"bot.py": PYTHON, "bot.yaml": "build: sleep 600"})
+    run = desk.run(entries="in/*", engines=["random", "greedy"], timeouts={"build": 0.2})
+    assert "took longer than" in run.engines.excluded[2]
 
 
 def test_an_entrys_command_opens_no_file_outside_its_copy(desk):
