@@ -58,6 +58,7 @@ class Judge:
 
     def __init__(self, setup: Setup, game: Game, workers: int) -> None:
         self.game = game
+        self.deterministic = False  # then its trials begin with a random move for each seat
         (self.label,), (self.name,) = setup.events, setup.engines
         self.workers = [Worker(setup) for _ in range(workers)]
         self.free: queue.SimpleQueue[Worker] = queue.SimpleQueue()
@@ -96,12 +97,14 @@ class Judge:
                 raise ArenaError(f"the judge forfeited a game ({forfeit.kind}): {forfeit.detail}")
         return record
 
+    def _repeats_itself(self) -> bool:
+        """Tried from the start, since after a lopsided line even a random judge may repeat."""
+        games = (self._trial("", number, False).moves.texts for number in range(_FIRST_LOOK))
+        first = next(games)
+        return all(game == first for game in games)
+
     def is_even(self, line: str) -> bool:
-        records = [self._trial(line, number, False) for number in range(2)]
-        # A deterministic judge repeats itself, so its trials begin with a random move for each
-        # seat.
-        varied = records[0].moves.texts == records[1].moves.texts
-        sides = self.game.sides
+        records, sides = [self._trial(line, 0, False)], self.game.sides
         while True:
             least = min(
                 sum(side_points(r.ranks, sides, side) for r in records) for side in set(sides)
@@ -110,13 +113,14 @@ class Judge:
                 return False
             if len(records) == TRIALS or (len(records) >= _FIRST_LOOK and not least):
                 return bool(least)
-            records.append(self._trial(line, len(records), varied))
+            records.append(self._trial(line, len(records), self.deterministic))
 
     def verdicts(self, lines: Iterator[str]) -> Iterator[tuple[str, bool]]:
         """Each line in turn, with whether it is even."""
         result = self._answer(StartCheck(self.name))
         if isinstance(result, StartResult) and result.problem:
             raise InputError(f"the judge failed the start-up check: {result.problem}")
+        self.deterministic = self._repeats_itself()
         with ThreadPoolExecutor(len(self.workers)) as threads:
             while batch := list(itertools.islice(lines, 4 * len(self.workers))):
                 yield from zip(batch, threads.map(self.is_even, batch))

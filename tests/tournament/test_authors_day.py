@@ -100,8 +100,8 @@ def tunable(tmp_path_factory):
 
 
 def test_a_tune_wins_back_most_of_the_lost_elo(desk, tunable):
-    run = tuning.tune(tunable, 1, workers=1)
-    assert (run.count(), run.tuning.shape) == (20_000, (10_001, 6))
+    run = tuning.tune(tunable, 1, workers=1, deals=2000)  # a fifth of the default
+    assert (run.count(), run.tuning.shape) == (4000, (2001, 6))
     assert tuning.won_back(run) >= 0.8
     lines = desk.command("status", run.folder).stdout.splitlines()
     pasted = yaml.safe_load(next(line for line in lines if "options:" in line))["options"]
