@@ -47,11 +47,12 @@ def ours(game: str, n: int) -> Subject:
     return Subject(game, env.observation_shape, masks, lambda a: env.step(a).action_mask)
 
 
-def pgx_hex(n: int) -> Subject:
-    """Its 11 x 11 Hex, compiled by JAX, with finished games starting anew as ours do."""
+def pgx_hex(n: int, anew: bool) -> Subject:
+    """Its 11 x 11 Hex, compiled by JAX. With `anew`, finished games start anew as ours do."""
     jax, env = import_module("jax"), import_module("pgx").make("hex")
     keys = jax.random.split(jax.random.key(1), n)
-    advance = jax.jit(jax.vmap(import_module("pgx.experimental").auto_reset(env.step, env.init)))
+    restarting = import_module("pgx.experimental").auto_reset(env.step, env.init)
+    advance = jax.jit(jax.vmap(restarting if anew else env.step))
     state = jax.jit(jax.vmap(env.init))(keys)
 
     def step(actions: Any) -> Any:
@@ -60,15 +61,16 @@ def pgx_hex(n: int) -> Subject:
         return np.asarray(state.legal_action_mask)
 
     masks = np.asarray(state.legal_action_mask)
-    return Subject(f"pgx {version('pgx')} hex", env.observation_shape, masks, step)
+    name = f"pgx {version('pgx')} hex" + ("" if anew else ", never restarting")
+    return Subject(name, env.observation_shape, masks, step)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("games", nargs="*", default=game_ids(), help="by default, all of them")
     parser.add_argument("--batch", type=int, default=256, help="games at once")
-    parser.add_argument("--steps", type=int, default=120, help="of the batch, in each sample")
-    parser.add_argument("--repeats", type=int, default=5, help="samples, whose median counts")
+    parser.add_argument("--steps", type=int, default=60, help="of the batch, in each sample")
+    parser.add_argument("--repeats", type=int, default=3, help="samples, whose median counts")
     given = parser.parse_args()
     if not is_compiled():
         print("This install is not compiled, so it is many times slower.", file=sys.stderr)
@@ -76,7 +78,7 @@ def main() -> None:
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     subjects = [ours(game, given.batch) for game in given.games]
     if find_spec("pgx"):
-        subjects.append(pgx_hex(given.batch))
+        subjects += [pgx_hex(given.batch, anew) for anew in (False, True)]
     for subject in subjects:
         subject.rate(2)  # JAX compiles on the first call
     # They take turns, so that a drifting machine hits all alike.

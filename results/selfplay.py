@@ -79,6 +79,7 @@ def train(size, stops):
     for update in range(max(stops) + 1):
         if update in stops:
             checkpoints[f"step{update:05}"] = Agent(weights)
+            print(f"{update} of {max(stops)} updates", flush=True)
         step, *batch = self_play(env, step, weights, rng, length=8)
         for layer, mean, square, slope in zip(weights, means, squares, gradients(weights, *batch)):
             mean += 0.1 * (slope - mean)  # Adam
