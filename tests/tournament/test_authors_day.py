@@ -215,7 +215,7 @@ def test_sgf_goes_out_and_comes_back(desk):
     [
         {"options": {"size": 4}, "time": "10+1", "openings": {"random": 1}},
         {"game": "hivelink6", "players": 3, "options": {"max_turns": 20}},
-        {"game": "hexmatch", "players": 1, "options": {}},
+        {"game": "hexmatch", "players": 1, "options": {"target": 200}},
     ],
 )
 def test_from_a_lost_game_to_the_same_crash_and_a_rerun(desk, keys):
