@@ -106,7 +106,7 @@ run = arena.run(
     fresh=True,
 )
 ratings = run.ratings(anchor="random").set_index("engine")
-print(ratings.round(2), run.crosstable().round(2), sep="\n\n")
+print(ratings.round(2), run.crosstable().round(2).to_string(), sep="\n\n")
 
 axes, own = (
     Figure((4.5, 3), dpi=200, layout="constrained").subplots(),
