@@ -115,7 +115,8 @@ axes, own = (
 axes.errorbar(stops, own.elo, [own.elo - own.low, own.high - own.elo], fmt="o-", capsize=2)
 for name in ("random", "greedy", "mcts"):
     axes.axhline(ratings.elo[name], color="grey", linestyle=":")
-    axes.annotate(name, (1, ratings.elo[name]), xycoords=("axes fraction", "data"), va="center")
+    axes.annotate(name, (1.02, ratings.elo[name]), xycoords=("axes fraction", "data"), va="center")
 axes.set_xscale("symlog", linthresh=stops[1])
-axes.set(xlabel="updates", ylabel="Elo above random")
+axes.set_xticks(stops, [str(stop) for stop in stops])
+axes.set(xlabel="updates", ylabel="Elo above random", xlim=(-stops[1] / 4, 1.5 * stops[-1]))
 axes.figure.savefig(run.folder / "curve.png")
