@@ -17,9 +17,10 @@ demo: $(VENV)/installed
 # First the installed copy, which is compiled if there is a C compiler; then the plain source.
 test: $(VENV)/installed $(VENV)/extra-test
 	$(BIN)/arena --version
-	$(PYTEST)
+	$(PYTEST) -m "not alone"
+	$(BIN)/pytest -m alone
 	PYTHONPATH="$(CURDIR)" $(BIN)/arena --version
-	PYTHONPATH="$(CURDIR)" $(PYTEST) -m "not once"
+	PYTHONPATH="$(CURDIR)" $(PYTEST) -m "not once and not alone"
 
 lint: tools
 	$(BIN)/ruff check .

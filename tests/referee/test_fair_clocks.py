@@ -14,7 +14,10 @@ from refereeing import one_game, refereeing
 
 from arena.referee.jobs import Record, Void
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+pytestmark = [
+    pytest.mark.alone,
+    pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc"),
+]
 
 
 def bot(busy, name, *words, **keys):
@@ -46,7 +49,6 @@ def on_one_core():
         os.sched_setaffinity(0, cores)
 
 
-@pytest.mark.once
 @pytest.mark.parametrize("words", [("spin", 12), ("hide", 6)])
 def test_a_spinning_bot_costs_nobody_else_a_game(desk, busy, words):
     field = [bot(busy, "a", "think", 30), bot(busy, "b", "think", 30), bot(busy, "c", *words)]
@@ -55,7 +57,6 @@ def test_a_spinning_bot_costs_nobody_else_a_game(desk, busy, words):
     assert running(busy, *words) == []
 
 
-@pytest.mark.once
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM, "worker"])
 def test_off_its_turn_nothing_of_it_runs_and_nothing_is_left(desk, busy, ending):
     words = ("spin", 2, "hide", 2, "think", 0)
@@ -72,7 +73,6 @@ def test_off_its_turn_nothing_of_it_runs_and_nothing_is_left(desk, busy, ending)
     wait_until(lambda: not any(alive(p.pid) for p in family), 10)
 
 
-@pytest.mark.once
 def test_an_engine_may_ponder_in_a_game_but_not_outside_one(desk, busy):
     field = [bot(busy, name, "spin", 1, "meek", n, ponder=True) for n, name in enumerate("ab", 18)]
     desk.start(
@@ -84,14 +84,12 @@ def test_an_engine_may_ponder_in_a_game_but_not_outside_one(desk, busy):
     assert idle.status() == psutil.STATUS_STOPPED
 
 
-@pytest.mark.once
 def test_gameover_gets_its_time_although_the_engine_is_then_paused(desk):
     field = [puppet(name, "learn=0.1", f"tally={name}", "think=0.003") for name in "abc"]
     desk.play(engines=field)
     assert [desk.text(name) for name in "abc"] == ["xxxx"] * 3
 
 
-@pytest.mark.once
 @pytest.mark.parametrize(("affinity", "workers"), [(None, 1), (None, 2), (False, 2)])
 def test_each_worker_has_its_share_of_the_cores(desk, affinity, workers):
     cores, field = os.sched_getaffinity(0), [puppet("a", "hang", "pids=pids"), puppet("b")]
