@@ -107,7 +107,9 @@ class Fit:
         found, place = np.unique(keys, return_inverse=True)
         deal, engine = np.divmod(found, self._size)
         scores = np.bincount(place, np.concatenate([surplus, -surplus])) * np.sqrt(distinct[deal])
-        self._observed = inverse @ self._outer_products(deal, engine, np.asarray(scores, float)) @ inverse
+        self._observed = (
+            inverse @ self._outer_products(deal, engine, np.asarray(scores, float)) @ inverse
+        )
         sides = np.zeros(len(chance))
         np.maximum.at(sides, self._link, pairs.sides)
         padding = self._virtual * (sides + sides**2 * spread)

@@ -41,7 +41,9 @@ def decode(data: bytes, source: str) -> str:
         data, cp_isolation=_ENCODINGS, threshold=1e9, preemptive_behaviour=False
     )
     # Valid UTF-8 is UTF-8, however rare its letters are.
-    match = next((m for m in matches if m.encoding == "utf_8" and b"\0" not in data), matches.best())
+    match = next(
+        (m for m in matches if m.encoding == "utf_8" and b"\0" not in data), matches.best()
+    )
     if match is None or "\0" in str(match):
         raise InputError(f"{source} is not a text file in UTF-8, UTF-16 or Windows-1252")
     if match.encoding == "cp1252" and not data.decode(errors="ignore").isascii():
