@@ -28,6 +28,7 @@ from arena.web.boards import drawing_of, picture_document, table_for
 HINT_S = 0.5
 IDLE_S = 3600  # then the bots are let go, and the game is over
 YOU = "You"
+_TRIES = 10
 
 
 class _Leave(ArenaError):
@@ -75,30 +76,36 @@ class PersonsGame:
         self._start()
 
     def _start(self) -> None:
-        self.referee = Referee(self.setup)
         self.moves: list[tuple[int, str]] = []
-        self.seen: list[tuple[int, str]] = []
-        self.forfeits: list[Forfeit] = []
         self.asked: State | None = None  # a copy of the position, while the person is to move
         self.thread = threading.Thread(target=self._play, args=[self.kept], daemon=True)
         self.thread.start()
 
+    # In the game's own thread.
+
     def _play(self, kept: list[str]) -> None:
-        self.last, self.replaying = NO_MOVE, len(kept)
-        self.state = self.referee.games[self.label].start(self.key)
-        if not kept:
-            self._publish()
-        job = Job(Slot(0, 0, 0), self.label, self.key, self.names, " ".join(kept))
-        try:
+        for _ in range(_TRIES):
+            try:
+                return self._play_on(kept)
+            except VoidError as error:  # the machine's fault, so the bots start again from here
+                kept, problem = max(kept, [text for _, text in self.moves], key=len), str(error)
+            except (ArenaError, OSError) as error:
+                problem = str(error)
+                break
+        return None if self.leaving else self._publish(problem=problem)
+
+    def _play_on(self, kept: list[str]) -> None:
+        self.referee = Referee(self.setup)  # its stopwatch belongs to the thread that makes it
+        self.moves, self.last, self.replaying = [], NO_MOVE, len(kept)
+        self.seen: list[tuple[int, str]] = []
+        self.forfeits: list[Forfeit] = []
+        with contextlib.closing(self.referee):
+            self.state = self.referee.games[self.label].start(self.key)
+            if not kept:
+                self._publish()
+            job = Job(Slot(0, 0, 0), self.label, self.key, self.names, " ".join(kept))
             record = self.referee.play(job, {self.seat: _Person(self)}, [_Witness(self)])
             self._publish(Outcome(record.ranks, record.scores, record.reason))
-        except (ArenaError, VoidError, OSError) as error:
-            if not self.leaving:
-                self._publish(problem=str(error))
-        finally:
-            self.referee.close()
-
-    # In the game's own thread.
 
     def note_move(self, state: State, move: int) -> None:
         if self.leaving:

@@ -4,6 +4,9 @@ import { byId, h, hint, picture, say, update } from "dom";
 import { ask } from "source";
 import { Choice } from "steps";
 
+const FEW_SPOTS = 30; // so few are marked boldly
+const onSpot = new WeakSet(); // clicks that a spot took; it may be redrawn before they reach its picture
+
 const option = (value, title = value, selected = false) => h("option", { value, selected }, `${title}`);
 
 async function showMenu(view) {
@@ -64,7 +67,9 @@ class Sitting {
         h("div", { id: "wiped" }), h("div", { id: "other-hands" }), h("ol.moves", { id: "play-moves" }),
       ),
     ));
-    document.onkeydown = (event) => event.key === "r" && !event.ctrlKey && !event.metaKey && event.target !== typed && this.turn();
+    document.onkeydown = (event) => {
+      if (event.key === "r" && !event.ctrlKey && !event.metaKey && event.target !== typed && this.choice) this.turn();
+    };
   }
 
   async follow() {
@@ -109,9 +114,17 @@ class Sitting {
   }
 
   spot(step, kind, act, reachable) {
-    const onkeydown = (event) => [" ", "Enter"].includes(event.key) && (event.preventDefault(), act());
+    const onkeydown = (event) => {
+      if (![" ", "Enter"].includes(event.key)) return;
+      event.preventDefault();
+      act();
+    };
+    const onclick = (event) => {
+      onSpot.add(event);
+      act();
+    };
     const hinted = this.hinted?.kind === step.kind && this.hinted.label === step.label;
-    const spot = h(`g.spot.${kind}${hinted ? ".hinted" : ""}`, { role: "button", tabindex: reachable && 0, "aria-label": step.label, onclick: act, onkeydown });
+    const spot = h(`g.spot.${kind}${hinted ? ".hinted" : ""}`, { role: "button", tabindex: reachable && 0, "aria-label": step.label, onclick, onkeydown });
     if (step.preview && step.kind === "table") spot.appendChild(h("g.preview")).innerHTML = step.preview.svg;
     spot.append(h("circle", { cx: step.at[0], cy: step.at[1], r: step.radius }));
     return spot;
@@ -123,7 +136,10 @@ class Sitting {
     const element = picture(drawn, { role: "group", ...attributes });
     const open = choice.clicks().filter(({ step }) => step.kind === kind);
     const why = choice.made.length ? "What you have picked cannot go there, as it is turned." : "Nothing can go there now. Pick something in your hand, if you have one.";
-    element.onclick = (event) => position.asking && kind === "table" && !event.target.closest(".spot") && this.tell(why);
+    element.onclick = (event) => {
+      if (position.asking && kind === "table" && !onSpot.has(event)) this.tell(why);
+    };
+    element.classList.toggle("few", open.length <= FEW_SPOTS);
     element.append(
       ...(position.attempts ?? []).filter((step) => step.kind === kind).map((step) => this.spot(step, "refused", () => this.tell(`Not there: ${step.why}.`), false)),
       ...choice.made.filter((step) => step.kind === kind).map((step) => this.spot(step, "made", () => { choice.made = []; this.tell(""); }, false)),
