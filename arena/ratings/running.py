@@ -66,4 +66,4 @@ class RunningRatings:
         """A weight for each opponent: high for a near one, and lower each time that they meet."""
         chances = self._chances(place, self.strength[others])
         # With a higher power, too few distant pairs meet to hold the scale of the whole list.
-        return np.asarray((4 * chances * (1 - chances)) ** 1.3 / (1 + self.tables[place, others]))
+        return np.asarray((4 * chances * (1 - chances)) ** 1.6 / (1 + self.tables[place, others]))
