@@ -144,7 +144,9 @@ def test_on_a_busy_machine_a_meek_or_sleeping_bot_still_forfeits(tmp_path, busy,
 
 
 @pytest.mark.parametrize(
-    ("words", "limit", "kinds"), [(("share", 100), 150, []), (("hoard", 100), 50, ["memory"])]
+    ("words", "limit", "kinds"),
+    # The orphan can fill its memory only while the bot has the turn.
+    [(("share", 100), 150, []), (("hoard", 100, "think", 300), 50, ["memory"])],
 )
 def test_memory_counts_shared_pages_once_and_orphans_too(tmp_path, busy, words, limit, kinds):
     field = [bot(busy, "big", *words, memory=limit * 2**20), puppet("slow", "think=0.15")]
