@@ -18,7 +18,7 @@ REFEREE = ("clock", "engine", "gtp", "hai", "live", "loop", "player", "process")
 HOT = [
     "arena/rules/*.py",
     "arena/games/*/**/*.py",
-    "arena/bots/search.py",
+    *(f"arena/bots/{name}.py" for name in ("proof_tree", "race", "search")),
     "arena/protocol/move_texts.py",
     "arena/protocol/narrator.py",
     *(f"arena/referee/{name}.py" for name in REFEREE),

@@ -1,7 +1,7 @@
 """The built-in bots.
 
 `random`, `greedy` and `mcts` are yardsticks: under one seed and node limit they play the same moves
-in every release, so ratings against them stay comparable.
+in every release, so ratings against them stay comparable. `expert` may grow stronger.
 """
 
 from __future__ import annotations
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 YARDSTICK_VERSION = "hex-arena 1.0.0"  # their identity in a store, which never changes
 _DEFAULT_NODES = 1000  # for a `go` without any limit
+_LONGEST_PV = 12
 
 
 class RandomBot(Bot):
@@ -31,7 +32,7 @@ class RandomBot(Bot):
 
 
 class _Thinker(Bot):
-    wants = ("view",)
+    wants: tuple[str, ...] = ("view",)
 
     def new_game(self, seat: Seat) -> None:
         from arena.bots import search
@@ -41,6 +42,13 @@ class _Thinker(Bot):
         # A search makes no cycles, and a collection in the middle of one could lose on time.
         gc.collect(1)
         gc.disable()
+
+
+def _limits(turn: Turn, cap: Spin | int) -> tuple[int, float]:
+    """The nodes and the seconds for this move, where 0 is no limit."""
+    seconds = turn.budget() or 0.0
+    limits = [limit for limit in (turn.nodes, cap) if isinstance(limit, int) and limit]
+    return min(limits, default=0 if seconds else _DEFAULT_NODES), seconds
 
 
 class GreedyBot(_Thinker):
@@ -58,14 +66,39 @@ class MctsBot(_Thinker):
     def choose(self, turn: Turn) -> str:
         search = self.search.Search(turn.game, turn.view, turn.rng, first=turn.state())
         if len(search.root.moves) > 1:
-            limits = [
-                limit for limit in (turn.nodes, self.nodes) if isinstance(limit, int) and limit
-            ]
-            seconds = turn.budget() or 0.0
-            search.run(min(limits, default=0 if seconds else _DEFAULT_NODES), seconds, turn.stopped)
+            search.run(*_limits(turn, self.nodes), turn.stopped)
             score = round(search.expectation(), 3)
             turn.info(depth=search.depth, score=score, nodes=search.simulations)
         return turn.game.text(search.best_move())
 
 
-BUILT_IN: dict[str, type[Bot]] = {bot.name: bot for bot in (RandomBot, GreedyBot, MctsBot)}
+class ExpertBot(_Thinker):
+    name = "expert"
+    wants = ("moves", "view")
+    nodes: Spin | int = Spin(0, 0, 2**31 - 1)
+
+    def new_game(self, seat: Seat) -> None:
+        from arena.bots.expert import Expert
+
+        self.expert = Expert(seat.game)
+        self.known = 0  # the moves that had been played at its last turn
+        super().new_game(seat)
+
+    def choose(self, turn: Turn) -> str:
+        from arena.rules.effort import Effort
+
+        game, fresh = turn.game, [text for _, text in turn.played[self.known :]]
+        self.known = len(turn.played)
+        # Lines typed by hand may lack `played`, and then the kept tree is of another position.
+        known = fresh and not game.hidden and "timeout" not in fresh
+        since = [game.read_move(text) for text in fresh] if known else None
+        effort = Effort(*_limits(turn, self.nodes), turn.stopped)
+        advice = self.expert.advise(turn.view, effort, turn.rng, since)
+        line = [game.text(move) for move in advice.line[:_LONGEST_PV]]
+        turn.info(score=round(advice.score, 3), nodes=round(effort.nodes), pv=" ".join(line))
+        return line[0]
+
+
+BUILT_IN: dict[str, type[Bot]] = {
+    bot.name: bot for bot in (RandomBot, GreedyBot, MctsBot, ExpertBot)
+}

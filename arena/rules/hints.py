@@ -1,5 +1,9 @@
 """A game's settings for the search."""
 
+from typing import Final
+
+NEVER: Final = 1 << 30  # for `expand_after`, where a tree would learn nothing
+
 
 class SearchHints:
     """How the game-independent search should spend its simulations on one game."""

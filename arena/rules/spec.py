@@ -36,6 +36,7 @@ class GameSpec:
         drawing: Callable[[], Drawing[Any]] | None = None,
         encoding: Callable[[Any], Encoding[Any]] | None = None,
         skill: list[SkillOptions] | None = None,
+        expert: Callable[[Any], Strategy[Any]] | None = None,
     ) -> None:
         self.id = id
         self.title = title
@@ -46,6 +47,7 @@ class GameSpec:
         self.build = build
         self.defaults = defaults  # those that depend on the player count, or on the given options
         self.strategy = strategy  # it is given the game
+        self.expert = expert  # the same for `expert`, built anew for each game that it plays
         self.drawing = drawing
         self.encoding = encoding  # it is given the game
         self.skill = skill or []

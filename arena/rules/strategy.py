@@ -5,6 +5,7 @@ from typing import Any, Generic, TypeVar
 from mypy_extensions import i64, mypyc_attr
 
 from arena.rules.chance import Rng
+from arena.rules.effort import Advice, Effort
 from arena.rules.game import Game, State
 from arena.rules.hints import SearchHints
 from arena.rules.hooks import value_by_score
@@ -52,6 +53,16 @@ class Strategy(Generic[S]):
         """What the position is worth to `side`, from 0 to 1, whether it is finished or not."""
         sides = state.game.sides
         return value_by_score(state.outcome, state.scores(), sides, side, self.hints.score_scale)
+
+    # Only `expert` asks these two.
+
+    def advise(self, state: S, effort: Effort, rng: Rng) -> Advice | None:
+        """The result of the game's own search. None leaves this turn to the general search."""
+        return None
+
+    def is_settled(self, state: S) -> bool:
+        """Whether `value` is exact here, although the game goes on."""
+        return False
 
 
 class HookStrategy(Strategy[State]):

@@ -2,6 +2,7 @@
 
 from arena.games.bridge.drawing import BridgeDrawing
 from arena.games.bridge.encoding import BridgeEncoding
+from arena.games.bridge.expert.search import BridgeExpert
 from arena.games.bridge.rules import SIZE, SWAP, Bridge
 from arena.games.bridge.strategy import BridgeStrategy
 from arena.rules.spec import GameSpec
@@ -15,6 +16,7 @@ SPEC = GameSpec(
     options=[SIZE, SWAP],
     build=Bridge,
     strategy=BridgeStrategy,
+    expert=BridgeExpert,
     drawing=BridgeDrawing,
     encoding=BridgeEncoding,
 )

@@ -2,6 +2,7 @@
 
 from arena.games.capture.drawing import CaptureDrawing
 from arena.games.capture.encoding import CaptureEncoding
+from arena.games.capture.expert import CaptureExpert
 from arena.games.capture.rules import TARGET
 from arena.games.capture.strategy import CaptureStrategy, IndexedCapture
 from arena.rules.grid import BOARD, HOLES
@@ -16,6 +17,7 @@ SPEC = GameSpec(
     options=[BOARD, HOLES, TARGET],
     build=IndexedCapture,
     strategy=CaptureStrategy,
+    expert=CaptureExpert,
     drawing=CaptureDrawing,
     encoding=CaptureEncoding,
 )

@@ -2,6 +2,7 @@
 
 from arena.games.hexagonos.drawing import HexagonosDrawing
 from arena.games.hexagonos.encoding import HexagonosEncoding
+from arena.games.hexagonos.expert.search import HexagonosExpert
 from arena.games.hexagonos.rules.game import Hexagonos
 from arena.games.hexagonos.rules.options import OPTIONS, solo_defaults
 from arena.games.hexagonos.strategy import HexagonosStrategy
@@ -20,6 +21,7 @@ SPEC = GameSpec(
     build=Hexagonos,
     defaults=solo_defaults,
     strategy=HexagonosStrategy,
+    expert=HexagonosExpert,
     drawing=HexagonosDrawing,
     encoding=HexagonosEncoding,
 )

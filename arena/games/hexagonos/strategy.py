@@ -90,7 +90,7 @@ class HexagonosStrategy(Strategy[HexagonosState]):
     def playout(self, state: HexagonosState, rng: Rng) -> None:
         """Finish the turn and let the others answer. Near the end, or solo, play to the end."""
         players, mover = state.hexagonos.players, state.to_move
-        to_the_end = players == 1 or _turns_left(state, mover) < 2.0
+        to_the_end = players == 1 or turns_left(state, mover) < 2.0
         replies = players - 1
         while state.outcome is None and (to_the_end or replies > 0 or state.phase != PLACING):
             move = best_move(state)
@@ -118,7 +118,7 @@ def _search_hints(game: Hexagonos) -> SearchHints:
 # Scoring points.
 
 
-def _turns_left(state: HexagonosState, seat: i64) -> float:
+def turns_left(state: HexagonosState, seat: i64) -> float:
     """About how many more tiles the seat will lay."""
     game = state.hexagonos
     players, lost = float(game.players), float(state.turns_to_lose[seat])
@@ -137,7 +137,7 @@ def _patience(state: HexagonosState, seat: i64) -> float:
     """From 0 to 1: how likely a better moment for a tile is still to come."""
     if state.hexagonos.hand_size == 1:
         return 0.0
-    return max(0.0, min(1.0, (_turns_left(state, seat) - 1.0) / _PATIENT_TURNS))
+    return max(0.0, min(1.0, (turns_left(state, seat) - 1.0) / _PATIENT_TURNS))
 
 
 def _kept_worth(state: HexagonosState, kind: i64) -> float:
@@ -200,7 +200,7 @@ def _best_of(rated: list[tuple[float, int]], count: int) -> list[int]:
 
 
 def _expected_score(state: HexagonosState, seat: i64) -> float:
-    expected = float(state.totals[seat]) + _TURN * _turns_left(state, seat)
+    expected = float(state.totals[seat]) + _TURN * turns_left(state, seat)
     patience = _patience(state, seat)
     for kind in state.hands[seat]:
         expected += patience * _kept_worth(state, kind)
@@ -221,7 +221,7 @@ def final_value(state: HexagonosState, outcome: Outcome, seat: int) -> float:
 def winning_chance(state: HexagonosState, seat: i64) -> float:
     """The share of its rivals that the seat can expect to beat, on points or by a ring."""
     players, own = state.hexagonos.players, _expected_score(state, seat)
-    turns = _turns_left(state, seat)
+    turns = turns_left(state, seat)
     spread = _SPREAD_PER_TURN * math.sqrt(turns + 1.0)
     share = 0.0
     for rival in range(players):
@@ -235,7 +235,7 @@ def winning_chance(state: HexagonosState, seat: i64) -> float:
 # Building rings.
 
 
-def _neighbour_count(layout: Layout, cell: i64) -> i64:
+def neighbour_count(layout: Layout, cell: i64) -> i64:
     return field_sum(layout.touching[cell] & ALL_SIDES // FIELD)
 
 
@@ -249,14 +249,14 @@ def ring_chance(layout: Layout, hole: i64, face: i64) -> float:
             gap = layout.neighbour(hole, side)
             if gap == EMPTY:
                 chance *= _FILL_CHANCE[0]
-            elif _repeats_colour(layout.banned[gap], field_of(layout.tiles.colours[face], side)):
+            elif repeats_colour(layout.banned[gap], field_of(layout.tiles.colours[face], side)):
                 return 0.0
             else:
-                chance *= _FILL_CHANCE[_neighbour_count(layout, gap)]
+                chance *= _FILL_CHANCE[neighbour_count(layout, gap)]
     return chance
 
 
-def _repeats_colour(banned: i64, colour: i64) -> bool:
+def repeats_colour(banned: i64, colour: i64) -> bool:
     """Whether a tile that shows `colour` to the hole would need some colour on two sides."""
     needed = colour
     for side in range(i64(6)):
@@ -272,7 +272,7 @@ def best_ring_chance(state: HexagonosState, seat: i64) -> float:
     layout, faces = state.layout, state.faces_held(seat, False)
     best = 0.0
     for hole in layout.open:
-        if _neighbour_count(layout, hole) > _MIN_NEIGHBOURS:
+        if neighbour_count(layout, hole) > _MIN_NEIGHBOURS:
             for face in faces:
                 if layout.fits(hole, face):
                     best = max(best, ring_chance(layout, hole, face))
@@ -284,7 +284,7 @@ def ring_moves(state: HexagonosState) -> dict[int, float]:
     layout, faces = state.layout, state.faces_held(state.to_move, False)
     chances: dict[int, float] = {}
     for hole in layout.open:
-        if _neighbour_count(layout, hole) >= _MIN_NEIGHBOURS:
+        if neighbour_count(layout, hole) >= _MIN_NEIGHBOURS:
             for face in faces:
                 if layout.fits(hole, face):
                     _add_gap_fillers(layout, hole, face, faces, chances)
@@ -305,5 +305,5 @@ def _add_gap_fillers(
             matches = field_of(colours[face], (side + 3) % 6) == field_of(colours[kept], side)
             if matches and face // 6 != kept // 6 and layout.fits(gap, face):
                 move = placement(layout.places[gap], face, False)
-                after = chance / _FILL_CHANCE[_neighbour_count(layout, gap)]
+                after = chance / _FILL_CHANCE[neighbour_count(layout, gap)]
                 chances[move] = max(after, chances.get(move, 0.0))

@@ -2,6 +2,7 @@
 
 from arena.games.hexmatch.drawing import HexMatchDrawing
 from arena.games.hexmatch.encoding import HexMatchEncoding
+from arena.games.hexmatch.expert.search import HexMatchExpert
 from arena.games.hexmatch.rules.game import build_game
 from arena.games.hexmatch.rules.options import OPTIONS
 from arena.games.hexmatch.strategy import HexMatchStrategy
@@ -16,6 +17,7 @@ SPEC = GameSpec(
     options=OPTIONS,
     build=build_game,
     strategy=HexMatchStrategy,
+    expert=HexMatchExpert,
     drawing=HexMatchDrawing,
     encoding=HexMatchEncoding,
 )

@@ -2,6 +2,7 @@
 
 from arena.games.hivelink6.drawing import HiveLinkDrawing
 from arena.games.hivelink6.encoding import HiveLinkEncoding
+from arena.games.hivelink6.expert import HiveLinkExpert
 from arena.games.hivelink6.rules.game import HiveLink
 from arena.games.hivelink6.rules.options import OPTIONS, dependent_defaults
 from arena.games.hivelink6.strategy import HiveLinkStrategy
@@ -18,6 +19,7 @@ SPEC = GameSpec(
     build=HiveLink,
     defaults=dependent_defaults,
     strategy=HiveLinkStrategy,
+    expert=HiveLinkExpert,
     drawing=HiveLinkDrawing,
     encoding=HiveLinkEncoding,
     skill=[

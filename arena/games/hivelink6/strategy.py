@@ -27,7 +27,7 @@ from arena.games.hivelink6.rules.moves import (
     partner_of,
 )
 from arena.rules.chance import Rng
-from arena.rules.hints import SearchHints
+from arena.rules.hints import NEVER, SearchHints
 from arena.rules.hooks import squash
 from arena.rules.outcome import side_points
 from arena.rules.strategy import Strategy
@@ -49,10 +49,6 @@ NO_CELL: Final = -1
 WORST: Final = -(1 << 40)
 
 
-# The next seat's hand differs in every sampled deal, so a tree below the root would learn nothing.
-NEVER: Final = 1 << 30
-
-
 class HiveLinkStrategy(Strategy[HiveLinkState]):
     def __init__(self, game: HiveLink) -> None:
         super().__init__(
@@ -61,7 +57,7 @@ class HiveLinkStrategy(Strategy[HiveLinkState]):
                 width=8,
                 prior=0.3,
                 horizon=24,
-                expand_after=NEVER,
+                expand_after=NEVER,  # the next seat's hand differs in every sampled deal
                 score_scale=1500.0,
                 moves_per_seat=50,
             )

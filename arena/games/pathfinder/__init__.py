@@ -2,6 +2,7 @@
 
 from arena.games.pathfinder.drawing import PathfinderDrawing
 from arena.games.pathfinder.encoding import PathfinderEncoding
+from arena.games.pathfinder.expert.search import PathfinderExpert
 from arena.games.pathfinder.rules.game import BLOCKERS, DISTANCE, TIMER
 from arena.games.pathfinder.strategy.search import PathfinderStrategy, SearchedPathfinder
 from arena.rules.grid import BOARD, HOLES
@@ -16,6 +17,7 @@ SPEC = GameSpec(
     options=[BOARD, HOLES, BLOCKERS, DISTANCE, TIMER],
     build=SearchedPathfinder,
     strategy=PathfinderStrategy,
+    expert=PathfinderExpert,
     drawing=PathfinderDrawing,
     encoding=PathfinderEncoding,
 )

@@ -2,6 +2,7 @@
 
 from arena.games.streak.drawing import StreakDrawing
 from arena.games.streak.encoding import StreakEncoding
+from arena.games.streak.expert import StreakExpert
 from arena.games.streak.rules import LENGTH, Streak
 from arena.games.streak.strategy import StreakStrategy
 from arena.rules.grid import BOARD, HOLES
@@ -16,6 +17,7 @@ SPEC = GameSpec(
     options=[BOARD, HOLES, LENGTH],
     build=Streak,
     strategy=StreakStrategy,
+    expert=StreakExpert,
     drawing=StreakDrawing,
     encoding=StreakEncoding,
     skill=[

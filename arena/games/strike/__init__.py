@@ -2,6 +2,7 @@
 
 from arena.games.strike.drawing import StrikeDrawing
 from arena.games.strike.encoding import StrikeEncoding
+from arena.games.strike.expert import StrikeExpert
 from arena.games.strike.rules import WIPE, Strike
 from arena.games.strike.strategy import StrikeStrategy
 from arena.rules.grid import BOARD, HOLES
@@ -16,6 +17,7 @@ SPEC = GameSpec(
     options=[BOARD, HOLES, WIPE],
     build=Strike,
     strategy=StrikeStrategy,
+    expert=StrikeExpert,
     drawing=StrikeDrawing,
     encoding=StrikeEncoding,
 )

@@ -2,6 +2,7 @@
 
 from arena.games.territory.drawing import TerritoryDrawing
 from arena.games.territory.encoding import TerritoryEncoding
+from arena.games.territory.expert import TerritoryExpert
 from arena.games.territory.rules import ROUNDS, Territory
 from arena.games.territory.strategy import TerritoryStrategy
 from arena.rules.grid import BOARD, HOLES
@@ -16,6 +17,7 @@ SPEC = GameSpec(
     options=[BOARD, HOLES, ROUNDS],
     build=Territory,
     strategy=TerritoryStrategy,
+    expert=TerritoryExpert,
     drawing=TerritoryDrawing,
     encoding=TerritoryEncoding,
     skill=[

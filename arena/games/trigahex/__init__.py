@@ -2,6 +2,7 @@
 
 from arena.games.trigahex.drawing import TrigahexDrawing
 from arena.games.trigahex.encoding import TrigahexEncoding
+from arena.games.trigahex.expert import TrigahexExpert
 from arena.games.trigahex.rules.game import (
     HEXAGONS,
     MAX_TURNS,
@@ -26,6 +27,7 @@ SPEC = GameSpec(
     build=Trigahex,
     defaults=default_teams,
     strategy=TrigahexStrategy,
+    expert=TrigahexExpert,
     drawing=TrigahexDrawing,
     encoding=TrigahexEncoding,
 )

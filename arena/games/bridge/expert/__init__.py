@@ -1,0 +1,1 @@
+"""How `expert` plays Hex: learned patterns, cells that are filled in, and virtual connections."""

@@ -1,0 +1,1 @@
+"""How `expert` plays Hexágonos, where good bots win by rings far more often than on points."""

@@ -1,0 +1,1 @@
+"""How `expert` plays Hex Match against rivals, in a team, and in puzzles."""

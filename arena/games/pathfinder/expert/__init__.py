@@ -1,0 +1,1 @@
+"""How `expert` plays Pathfinder: it plans a whole course or trail, and improves it in steps."""
