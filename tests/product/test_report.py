@@ -87,6 +87,14 @@ def test_the_sample_is_stated_selectable_and_bounded(decathlon, visit):
     assert 60_000 < (decathlon.folder / "results/cup/report.html").stat().st_size < 100_000
 
 
+def test_a_result_is_found_by_a_name_with_spaces_or_by_a_part_of_it(desk, visit):
+    desk.play(engines=[puppet("Ada Lovelace"), puppet("Ada Byron", "crash")])
+    page = visit(desk)
+    for words, games in {"ada lovelace lost": 0, "love lost": 0, "Ada Byron lost": 2}.items():
+        page.fill("#filter", words)
+        assert page.locator("#game-list tr").count() == games
+
+
 def test_sprt_and_forfeits(desk, visit):
     desk.play(format="sprt", deals=5, engines=[puppet("a"), puppet("b", "crash")])
     page = visit(desk)

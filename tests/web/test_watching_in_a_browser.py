@@ -75,6 +75,22 @@ def test_a_finished_run_on_a_phone(cup, page):
     page.wait_for_selector("#replay", state="hidden")
 
 
+def test_a_link_leads_to_its_section_and_a_finished_run_to_its_standings(cup, page):
+    page.goto(Server(cup, "serve", "results/cup").url + "#crosstable")
+    page.wait_for_selector("#crosstable")
+    page.wait_for_selector("#boards")
+    assert abs(page.locator("#crosstable").bounding_box()["y"]) < 2
+    assert page.locator("#run section").first.get_attribute("id") == "standings"
+
+
+def test_the_projector_shows_a_knockouts_bracket(desk, page):
+    desk.run(format="knockout", engines=[puppet("a"), puppet("b", "crash"), puppet("c", "crash")])
+    page.goto(Server(desk, "serve", "results/cup").url + "#screen")
+    page.wait_for_selector("#screen :text('a is the champion')")
+    assert page.locator("#screen .pairing:visible").count() == 3
+    assert page.locator("#screen").get_by_text("bye", exact=True).is_visible()
+
+
 def test_the_public_view_is_read_only_and_holds_no_evidence(cup):
     server = Server(cup, "serve", "results/cup", *PUBLIC)
     documents = [server.feed(name) for name in ("heading", "overview", "boards")]

@@ -44,7 +44,8 @@ _BADGES = {"/two": "+1", "/reverse": "⇄", "/double": "x2", "/skip": "Ø", "/st
 _MARKS = {"": "", "/two": "T", "/reverse": "R", "/double": "D", "/skip": "S", "/steal": "$"}
 _TILE_SIZE = 0.92  # the gap tells tiles apart where their colours meet
 _SPOT = 0.82  # a radius that keeps neighbouring spots apart
-_HAND_ROW = 3
+_HAND_SPOT = 0.94  # round the tile, so that its ring hides no dots
+_HAND_ROW = 6
 _LEGEND = (
     "Places are q,r; q rises to the right. Type a tile's sides clockwise from its right one.\n"
     "* wild   T /two   R /reverse   D /double   S /skip   $ /steal"
@@ -258,18 +259,18 @@ def _middle(place: int) -> Point:
 
 
 def _per_row(hand_size: int) -> int:
-    return _HAND_ROW if hand_size <= 2 * _HAND_ROW else 5
+    return max(hand_size, 3) if hand_size <= _HAND_ROW else 5
 
 
 def _slot_middle(hand_size: int, slot: int) -> Point:
     row, column = divmod(slot, _per_row(hand_size))
-    return 1.9 * column, 2.1 * row
+    return 2.0 * column, 2.1 * row
 
 
 def _hand_step(state: HexagonosState, kind: int) -> Step:
     game, slot = state.hexagonos, sorted(set(state.hands[state.to_move])).index(kind)
     label = f"the tile {game.tiles.texts[6 * kind]}"
-    return Step("hand", label, _slot_middle(game.hand_size, slot), _SPOT)
+    return Step("hand", label, _slot_middle(game.hand_size, slot), _HAND_SPOT)
 
 
 def _table_step(place: int) -> Step:

@@ -50,7 +50,8 @@ class PathfinderDrawing(Drawing[PathfinderState]):
             picture.mark(places[state.cell_of(last)])
         elif last == TIMEOUT and course.trail:
             picture.mark(places[course.head])
-        caption(picture, f"{_roles(number).capitalize()}; {_stage(course, number)}")
+        roles = f"{SEAT_SYMBOLS[number - 1]} blocks, {SEAT_SYMBOLS[2 - number]} walks"
+        caption(picture, f"Round {number} of 2: {roles}; {_stage(course, number)}")
         for seat in (1, 0):
             line = f"{SEAT_SYMBOLS[seat]} Seat {seat}: {_result(state, seat)}"
             caption(picture, line if state.visited(seat) else "", SEAT_COLOURS[seat])

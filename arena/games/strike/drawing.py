@@ -42,7 +42,7 @@ class StrikeDrawing(Drawing[StrikeState]):
         stamp_cells(picture, stamps(grid, _paint, STRUCK + 1), kinds)
         if last >= 0:
             picture.mark(places[last])
-        out = ", ".join([f"{SEAT_SYMBOLS[loser]} {loser}" for loser in state.out])
+        out = ", ".join([f"{SEAT_SYMBOLS[loser]} seat {loser}" for loser in state.out])
         wipe = "; the board is now wiped" if wiping else ""
         caption(picture, f"Out: {out}{wipe}" if out else "")
 

@@ -8,7 +8,7 @@ import { table } from "tables";
 
 const MAX_GAMES = 50;
 
-function version(one) {
+function version(one, age) {
   const facts = [
     one.status,
     one.rating && `Elo ${one.rating.elo} (95% interval: ${one.rating.low} to ${one.rating.high})`,
@@ -20,7 +20,7 @@ function version(one) {
     one.command && h("p", h("code", one.command)),
     one.problem && h("pre.note", one.problem),
     one.build_log && h("details", h("summary", "Build log"), h("pre", one.build_log)),
-    one.opponents.rows.length > 0 && h("details", h("summary", "Opponents"), table(one.opponents)),
+    one.opponents.rows.length > 0 && h("details", { open: age === 0 }, h("summary", "Opponents"), table(one.opponents)),
   ];
 }
 

@@ -9,12 +9,23 @@ const ORDERS = {
 
 export const GAME_ID = /^([0-9a-f]{8}-\d+|d[0-9a-f]{16}-\d+)$/;
 
+/** The words of a text, in lower case. A name with spaces counts as one word. */
+function wordsOf(text, names) {
+  const split = (line) => line.toLowerCase().split(/\s+/).filter(Boolean);
+  const [left, words] = [split(text), []];
+  while (left.length) {
+    const lengths = names.map(split).filter((parts) => parts.every((part, place) => part === left[place])).map((parts) => parts.length);
+    words.push(left.splice(0, Math.max(1, ...lengths)).join(" "));
+  }
+  return words;
+}
+
 /** Typed words, as far as they name an id, a result or an engine, and the rest as `words`. */
 export function readWords(text, heading) {
   const query = {};
   const names = heading.engines.flat();
   const rest = [];
-  for (const word of text.toLowerCase().split(/\s+/).filter(Boolean)) {
+  for (const word of wordsOf(text, names)) {
     const name = names.find((known) => known.toLowerCase() === word);
     if (name) query[query.engine ? "opponent" : "engine"] = name;
     else if (GAME_ID.test(word) || /^[-#]?\d+$/.test(word)) query.id = word.replace(/^[-#]/, "");
@@ -22,6 +33,9 @@ export function readWords(text, heading) {
     else if (/^forfeits?$/.test(word)) query.forfeit = "1";
     else rest.push(word);
   }
+  // Somebody loses nearly every game, so beside a result, a part of one name means that engine.
+  const meant = heading.engines.map(([, entrant]) => entrant).filter((name) => rest.some((word) => name.toLowerCase().includes(word)));
+  if (query.result && !query.engine && new Set(meant).size === 1) query.engine = meant[0];
   return { ...query, words: rest.join(" ") };
 }
 

@@ -30,13 +30,17 @@ function boardCards() {
 
 function showBoards() {
   const title = boards.live ? "Being played" : "Latest games";
+  // A board is missing for a moment between two games. Its room is kept, or all below it would jump.
+  byId("top").style.minHeight = run.heading.finished ? "" : `${byId("top").offsetHeight}px`;
   update(byId("top"), boards.boards.length > 0 && h("section", { id: "boards" }, h("h2", title), boardCards()));
 }
 
 function showScreen() {
   if (!byId("screen")) return;
-  const [, title, contents] = run.overview ? sections(run.overview)[0] : [];
-  update(byId("screen"), h("div.leaders", h("h2", title), contents), boardCards());
+  const all = run.overview ? sections(run.overview) : [];
+  const isKnockout = run.heading.format === "knockout";
+  const leading = isKnockout ? all.filter(([id]) => ["result", "rounds"].includes(id)) : all.slice(0, 1);
+  update(byId("screen"), h("div.leaders", leading.map(([, title, contents]) => [h("h2", title), contents])), boardCards());
 }
 
 function listen(onFirst) {
@@ -85,7 +89,11 @@ export async function connect(parts) {
 
 export function ready() {
   redraw = redrawing;
-  if (run.heading) showBoards();
+  if (!run.heading) return;
+  // A run that is over leads with its outcome. This is settled once, so that nothing moves under a reader.
+  if (run.heading.finished) byId("summary").after(byId("top"));
+  window.onresize = () => byId("top").style.removeProperty("min-height");
+  showBoards();
 }
 
 function showRuns(view) {

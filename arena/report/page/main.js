@@ -30,8 +30,11 @@ function showHeading() {
 }
 
 function showOverview() {
+  const isFirst = !byId("summary").querySelector("section");
   update(byId("summary"), run.overview ? sections(run.overview).map((parts) => section(...parts)) : hint("Working out the standings..."));
   showHeading();
+  // The server's sections come after the page, too late for the browser to follow a link to one.
+  if (isFirst) byId(location.hash.slice(1))?.scrollIntoView();
 }
 
 async function showTimeUse() {

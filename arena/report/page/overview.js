@@ -46,14 +46,16 @@ function event(played) {
   ];
 }
 
+const tail = (text) => h("pre.tail", { tabindex: 0 }, h("span", text));
+
 export function evidence(forfeit) {
   const times = { "The limit was": forfeit.limit_s, "it took": forfeit.taken_s, "it used CPU time of": forfeit.cpu_s };
   const facts = Object.entries(times).filter(([, seconds]) => seconds != null).map(([words, seconds]) => `${words} ${seconds.toFixed(3)} s`);
   return [
     h("p", forfeit.detail),
     hint(facts.join("; ")),
-    forfeit.traffic && [hint("The last lines: > went to the engine, and < came from it."), h("pre", forfeit.traffic)],
-    forfeit.stderr && [hint("The end of its stderr:"), h("pre", forfeit.stderr)],
+    forfeit.stderr && [hint("The end of its stderr:"), tail(forfeit.stderr)],
+    forfeit.traffic && [hint("The last lines: > went to the engine, and < came from it."), tail(forfeit.traffic)],
   ];
 }
 

@@ -5,6 +5,7 @@ import { ask } from "source";
 import { Choice } from "steps";
 
 const FEW_SPOTS = 30; // so few are marked boldly
+const SMALL_RADIUS = 0.5; // many rings so small would hide the board, so these get a dot
 const onSpot = new WeakSet(); // clicks that a spot took; it may be redrawn before they reach its picture
 
 const option = (value, title = value, selected = false) => h("option", { value, selected }, `${title}`);
@@ -58,7 +59,7 @@ class Sitting {
         h("div.fields",
           button("undo", "Undo", () => this.act("undo")),
           button("hint", "Hint", () => this.hint()),
-          button("zoom", "Zoom", () => { this.zoom = (this.zoom % 3) + 1; this.draw(); }),
+          button("zoom", "Zoom", () => this.enlarge()),
           button("resign", "Resign", () => this.act("move", { move: "resign" })),
           h("a", { href: "#play" }, "New game"),
         ),
@@ -100,6 +101,13 @@ class Sitting {
     this.tell(`Try ${answer.move}.`);
   }
 
+  enlarge() {
+    const felt = byId("felt");
+    this.zoom = (this.zoom % 3) + 1;
+    this.draw();
+    felt.scrollTo((felt.scrollWidth - felt.clientWidth) / 2, (felt.scrollHeight - felt.clientHeight) / 2);
+  }
+
   turn() {
     this.choice.turn();
     this.tell("");
@@ -126,7 +134,9 @@ class Sitting {
     const hinted = this.hinted?.kind === step.kind && this.hinted.label === step.label;
     const spot = h(`g.spot.${kind}${hinted ? ".hinted" : ""}`, { role: "button", tabindex: reachable && 0, "aria-label": step.label, onclick, onkeydown });
     if (step.preview && step.kind === "table") spot.appendChild(h("g.preview")).innerHTML = step.preview.svg;
-    spot.append(h("circle", { cx: step.at[0], cy: step.at[1], r: step.radius }));
+    const [x, y] = step.at;
+    if (kind === "open" && step.radius < SMALL_RADIUS) spot.append(h("line.dot", { x1: x, x2: x, y1: y, y2: y }));
+    spot.append(h("circle", { cx: x, cy: y, r: step.radius }));
     return spot;
   }
 
@@ -185,7 +195,7 @@ class Sitting {
     update(byId("wiped"), position.wiped && [hint("The last move, on the board that it was made on:"), picture(position.wiped, { "aria-label": "The board before it was wiped" })]);
     update(byId("other-hands"), position.seats.map((seat, number) =>
       number !== position.seat && seat.hand.svg && h("div.hand", emblem(seat), picture(seat.hand, { "aria-label": `The hand of ${seat.name}` }))),
-    hint(`Moves: ${position.notation}`));
+    hint(`Moves: ${position.notation}`), hint("No clock or timer runs for you."));
     update(byId("play-moves"), position.moves.map(([seat, move], place) => h("li", h("span.hint", `${place + 1}`), emblem(position.seats[seat]), move)));
     update(byId("legal"), Object.keys(position.legal ?? {}).map((move) => h("option", { value: move })));
     byId("undo").disabled = !position.may_undo;

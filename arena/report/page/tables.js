@@ -27,8 +27,8 @@ export function engineLink(name) {
 export function table({ columns, numeric, rows }, extra = () => null) {
   const kind = (tag, place) => (numeric[place] ? tag : `${tag}.text`);
   const named = (place, text) => (["engine", "opponent"].includes(columns[place]) ? engineLink(text) : text);
-  const titles = columns.map((name, place) => h(kind("th", place), TITLES[name] ?? name.replaceAll("_", " ")));
-  const body = rows.map((row, number) => h("tr", row.map((text, place) => h(kind("td", place), named(place, text))), extra(number)));
+  const titles = columns.map((name, place) => h(kind("th", place), { "data-column": name }, TITLES[name] ?? name.replaceAll("_", " ")));
+  const body = rows.map((row, number) => h("tr", row.map((text, place) => h(kind("td", place), { "data-column": columns[place] }, named(place, text))), extra(number)));
   return [
     h("div.scroll", { tabindex: 0 }, h("table", h("thead", h("tr", titles, extra())), h("tbody", body))),
     hint(columns.map((name) => MEANINGS[name]).filter(Boolean).join(" ")),
