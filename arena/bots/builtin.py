@@ -16,7 +16,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from arena.bots.turn import Seat, Turn
 
-YARDSTICK_VERSION = "hex-arena 1.0.0"  # their identity in a store, which never changes
+YARDSTICKS = ("random", "greedy", "mcts")
+# Their identities in a store. That of `expert` must change whenever its moves do.
+VERSIONS = {**dict.fromkeys(YARDSTICKS, "hex-arena 1.0.0"), "expert": "expert 1"}
 _DEFAULT_NODES = 1000  # for a `go` without any limit
 _LONGEST_PV = 12
 

@@ -53,7 +53,7 @@ def match(
 
 def _folder_of_first_release(given: dict[str, Any]) -> Path | None:
     """Release 1.0.0 named a match's folder otherwise, and a match that it began goes on there."""
-    from arena.bots.builtin import YARDSTICK_VERSION
+    from arena.bots.builtin import VERSIONS
     from arena.games.registry import canonical_id
     from arena.referee.jobs import EngineSpec
     from arena.referee.launch import file_hash, named_files
@@ -63,7 +63,8 @@ def _folder_of_first_release(given: dict[str, Any]) -> Path | None:
     for entry in given["engines"]:
         files = named_files(EngineSpec("", tuple(entry.get("command") or [""])))
         hashes = {word: file_hash(path) for word, path in files.items() if path.suffix != ".log"}
-        programs.append({entry["builtin"]: YARDSTICK_VERSION} if "builtin" in entry else hashes)
+        builtin = entry.get("builtin")
+        programs.append({builtin: VERSIONS[builtin]} if builtin else hashes)
     entries = [{"name": entry["name"], **entry} for entry in given["engines"]]
     digest = derive(json.dumps([{**given, "engines": entries}, programs]))
     folder = Path("results", f"{canonical_id(given['game'])}-{digest[:6]}")

@@ -5,9 +5,10 @@ import shlex
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from arena.cli import shared
 from arena.errors import ArenaError
@@ -16,12 +17,26 @@ _TRIES_FOR_EACH = 50  # lines that a judge may turn down, for each that is asked
 _TELL_EVERY_S = 5.0
 
 
+class Command(TyperCommand):
+    """Lets `--judge` stand without a value, which typer has no setting for."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        words = [
+            "--judge=expert" if word == "--judge" and following.startswith("-") else word
+            for word, following in itertools.pairwise([*args, "-"])
+        ]
+        return super().parse_args(ctx, words)
+
+
 def openings(
     game: shared.GameName,
     plies: Annotated[int, typer.Option(min=1, max=1000, help="Moves in each line.")] = 2,
     count: Annotated[int, typer.Option(min=1, max=10**6, help="Lines in the book.")] = 100,
     judge: Annotated[
-        str | None, typer.Option(metavar="ENGINE", help="Keep the lines that it finds even.")
+        str | None,
+        typer.Option(
+            metavar="[ENGINE]", help="Keep the lines that it finds even; expert by default."
+        ),
     ] = None,
     move: shared.MoveTime = None,
     nodes: Annotated[str | None, typer.Option(help="The judge's nodes per move; 200.")] = None,
@@ -35,7 +50,7 @@ def openings(
 
     \b
     Example:
-      arena openings streak --plies 3 --count 50 --judge mcts > book.txt
+      arena openings streak --plies 3 --count 50 --judge > book.txt
     """
     from arena.api import plan_for
     from arena.tournament.machine import worker_count

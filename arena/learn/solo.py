@@ -7,11 +7,13 @@ import numpy as np
 
 from arena.bots.arrays import Mask, Observation, Policy
 from arena.bots.builtin import BUILT_IN
+from arena.bots.expert import Expert
 from arena.bots.kit import Bot
 from arena.bots.search import Search, best_by_heuristic
 from arena.errors import InputError, unknown
 from arena.learn.episode import RENDER_MODES, Episode
 from arena.rules.chance import Rng
+from arena.rules.effort import Effort
 from arena.rules.game import Game
 
 Opponent = str | Policy
@@ -85,6 +87,8 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
         view = state.view(state.to_move)
         if opponent == "greedy":
             return best_by_heuristic(game.from_view(view, rng) if game.hidden else state, rng)
+        if opponent == "expert":
+            return Expert(game).advise(view, Effort(self.nodes, 0, lambda: False), rng).line[0]
         search = Search(game, view, rng)
         search.run(self.nodes, 0, lambda: False)
         return search.best_move()

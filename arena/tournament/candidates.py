@@ -20,6 +20,7 @@ from arena.results.schema import PROGRAMS
 from arena.tournament.config import ProgramKeys
 from arena.tournament.entrants import Entrant, spec_for
 from arena.tournament.entries import read_entry
+from arena.tournament.formats import FORMATS
 from arena.tournament.identity import SOURCES, digest_of, identify, walk
 from arena.tournament.plan import Plan
 from arena.tournament.secrets import secret_paths
@@ -72,7 +73,7 @@ class Preparer:
             if entrant.withdrawn:
                 record.excluded = "it was withdrawn"
             elif is_entry:
-                spec = self._unpack(entrant, record)
+                spec = self._unpack(entrant, record, latest)
             elif spec.copy:
                 spec = self._take_over(entrant, record)
             else:
@@ -90,7 +91,9 @@ class Preparer:
         if built.problem:
             raise InputError(built.problem)
 
-    def _unpack(self, entrant: Entrant, record: StoredEngine) -> EngineSpec:
+    def _unpack(
+        self, entrant: Entrant, record: StoredEngine, latest: StoredEngine | None
+    ) -> EngineSpec:
         keys = entrant.settings.model_dump(include=set(ProgramKeys.model_fields))
         entry = read_entry(entrant.sources, ProgramKeys.model_construct(**keys))
         own = {"command": entry.command, "build": entry.build, "options": entry.options}
@@ -98,6 +101,9 @@ class Preparer:
         folder, log = self.programs / entry.digest, self.programs / f"{entry.digest}.log"
         spec = spec_for(record.name, record.settings, folder, entrant.spec.env)
         spec = dataclasses.replace(spec, copy=entry.digest)
+        playing = latest and latest.stored_copy and not latest.excluded
+        if playing and not FORMATS[self.plan.config.format].has_versions:
+            return spec  # its first copy plays on, whatever was handed in since
         with self.locks[entry.digest]:
             if not (log.exists() and folder.exists()):  # the log is written last
                 shutil.rmtree(folder, ignore_errors=True)

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, create_model, model_validator
 
-from arena.bots.builtin import BUILT_IN
+from arena.bots.builtin import BUILT_IN, YARDSTICKS
 from arena.errors import InputError
 from arena.referee.time_control import TimeControl
 from arena.tournament.document import Document
@@ -87,7 +87,8 @@ class Engine(EngineKeys):
 
     @classmethod
     def from_word(cls, word: str) -> dict[str, Any]:
-        return {"builtin": word.lower()} if word.lower() in BUILT_IN else {"command": word}
+        # What another built-in's name means depends on the file's folder, which the plan knows.
+        return {"builtin": word.lower()} if word.lower() in YARDSTICKS else {"command": word}
 
 
 class TimeoutSettings(Section):

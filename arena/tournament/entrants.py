@@ -6,12 +6,14 @@ import hashlib
 import os
 import re
 import shlex
+import shutil
 import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from arena.bots.builtin import BUILT_IN, YARDSTICKS
 from arena.errors import InputError
 from arena.referee.jobs import EngineSpec
 from arena.referee.launch import PYTHON, builtin_command, changed_files
@@ -58,6 +60,20 @@ def spec_for(name: str, settings: EngineSetup, folder: Path, env: Mapping[str, s
         files=tuple(settings.files),
         build=tuple(settings.build or ()),
     )
+
+
+def names_builtin(word: str, folder: Path) -> bool:
+    """Files from before `expert` may have a program of that name, so such a program comes first."""
+    if word.lower() in YARDSTICKS or word.lower() not in BUILT_IN:
+        return word.lower() in YARDSTICKS
+    return not (shutil.which(word) or (folder / word).is_file())
+
+
+def with_builtin(own: Engine, folder: Path) -> Engine:
+    """The engine, or the built-in bot that its one word names."""
+    words = own.command if own.model_fields_set == {"command"} and own.command else []
+    named = len(words) == 1 and words[0].lower() not in YARDSTICKS
+    return Engine(builtin=words[0].lower()) if named and names_builtin(words[0], folder) else own
 
 
 def default_name(command: list[str]) -> str:

@@ -14,7 +14,7 @@ from pathlib import Path
 from types import CodeType
 from typing import NamedTuple
 
-from arena.bots.builtin import YARDSTICK_VERSION
+from arena.bots.builtin import VERSIONS
 from arena.games.registry import plug_in_code
 from arena.referee.jobs import EngineSpec
 from arena.referee.launch import expanded, file_hash, listed_files, locate, named_files
@@ -149,7 +149,7 @@ def _mentioned(path: Path, folder: Path) -> Iterator[Path]:
 def identify(spec: EngineSpec, shared: Collection[Path], hidden: Collection[Path]) -> Identity:
     """`shared` are folders that are not this engine's alone, and `hidden` is never part of it."""
     if spec.builtin:
-        return Identity({spec.builtin: YARDSTICK_VERSION}, {})
+        return Identity({spec.builtin: VERSIONS[spec.builtin]}, {})
     folder, words = Path(spec.folder), list(spec.command)
     named = named_files(spec) | listed_files(spec)
     queue = [

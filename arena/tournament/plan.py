@@ -199,8 +199,9 @@ def _event(document: Document, plan: Plan, entry: GameEntry, where: Where) -> Pl
 def _add_entrants(document: Document, plan: Plan) -> None:
     config, defaults = plan.config, plan.config.engine_defaults
     entries = entrants.find_entries(config.entries, plan.base)
-    names = entrants.engine_names(config.engines, defaults)
-    for place, (name, own) in enumerate(zip(names, config.engines)):
+    folder = plan.base / os.path.expanduser(defaults.dir or ".")
+    engines = [entrants.with_builtin(own, folder) for own in config.engines]
+    for place, (name, own) in enumerate(zip(entrants.engine_names(engines, defaults), engines)):
         try:
             if own.earlier_run:
                 added = _best_of_run(plan, own)

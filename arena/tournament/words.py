@@ -4,13 +4,13 @@ import os
 import re
 import shlex
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
-from arena.bots.builtin import BUILT_IN
 from arena.bots.kit import Bot
 from arena.errors import InputError
 from arena.referee.launch import builtin_command
-from arena.tournament.entrants import distinct_names
+from arena.tournament.entrants import distinct_names, names_builtin
 
 PACKED_COMMAND = builtin_command("packed")  # the digest follows
 
@@ -19,7 +19,7 @@ def entry_for(word: str) -> dict[str, Any]:
     """From a built-in's name, a path or a command line, any of them perhaps after `NAME=`."""
     named = None if os.path.exists(word) else re.fullmatch(r"(\w[\w.+@-]*)=(.+)", word, re.S)
     name, word = ({"name": named[1]}, named[2]) if named else ({}, word)
-    if word.lower() in BUILT_IN:
+    if names_builtin(word, Path()):
         return {**name, "builtin": word.lower()}
     try:
         is_path = os.sep in word and os.path.isfile(word)

@@ -6,7 +6,7 @@ import secrets
 import threading
 from typing import Any
 
-from arena.bots.search import Search
+from arena.bots.expert import Expert
 from arena.errors import ArenaError, InputError
 from arena.games.registry import find_spec
 from arena.referee.clock import Clock
@@ -20,6 +20,7 @@ from arena.report.game_text import ending_sentence
 from arena.results.printable import printable
 from arena.rules.chance import Rng
 from arena.rules.drawing import Step
+from arena.rules.effort import Effort
 from arena.rules.game import NO_MOVE, TIMEOUT, State
 from arena.rules.outcome import Outcome
 from arena.rules.picture import Picture
@@ -217,9 +218,9 @@ class PersonsGame:
 
     def hint(self) -> str:
         state = self._position()
-        search = Search(state.game, state.view(self.seat), Rng(len(self.moves)))
-        search.run(0, HINT_S, lambda: False)
-        return state.game.text(search.best_move())
+        effort, rng = Effort(0, HINT_S, lambda: False), Rng(len(self.moves))
+        advice = Expert(state.game).advise(state.view(self.seat), effort, rng)
+        return state.game.text(advice.line[0])
 
     def stop(self) -> None:
         self.leaving, self.asked = True, None
