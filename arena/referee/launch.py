@@ -9,6 +9,7 @@ import sys
 import time
 from pathlib import Path
 
+from arena.bots.builtin import VERSIONS
 from arena.referee.faults import EngineError
 from arena.referee.jobs import EngineSpec
 
@@ -120,6 +121,8 @@ def file_hash(path: Path) -> str:
 
 def changed_files(spec: EngineSpec, earlier: dict[str, str]) -> list[str]:
     """Those of the words in `earlier` whose file has another hash now."""
-    if spec.builtin or spec.copy:
+    if spec.builtin:
+        return [word for word, version in earlier.items() if VERSIONS.get(word) != version]
+    if spec.copy:
         return []
     return [word for word, digest in earlier.items() if file_hash(locate(spec, word)) != digest]

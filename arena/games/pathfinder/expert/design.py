@@ -5,9 +5,9 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from arena.games.pathfinder.rules.course import MIN_EXITS, NOWHERE, STEP, Course
+from arena.games.pathfinder.expert.reach import Reach
+from arena.games.pathfinder.rules.course import NOWHERE, START, STEP, Course
 from arena.games.pathfinder.strategy.playout import quick_choice
-from arena.games.pathfinder.strategy.survey import Survey
 from arena.games.pathfinder.strategy.values import SQUEEZE
 from arena.rules.chance import Rng
 from arena.rules.effort import Effort
@@ -23,34 +23,30 @@ class Design:
         self.course = course
         self.narrow = narrow
         self.heat = heat
-        self.blockers = marks[:-2]
-        self.start: i64 = marks[-2]
-        self.end: i64 = marks[-1]
+        self.first: i64 = i64(course.phase > START)  # the start is a mark, even once it is made
+        self.marks = [course.start] * self.first + marks
         self.ground = course.copy()  # only its `free` and `exits` are kept up
-        for cell in self.blockers:
+        for cell in self.marks[:-2]:
             self.ground.occupy(cell)
 
     def anneal(self, effort: Effort, rng: Rng) -> list[int]:
+        marks, size = self.marks, self.course.terrain.size
         cost = least = self.cost()
-        best = [*self.blockers, self.start, self.end]
+        best = marks.copy()
         while effort.spend(_NODES_A_CHANGE):
-            slot, start = rng.below(len(self.blockers) + 1), self.start
-            old: i64 = start if slot == len(self.blockers) else self.blockers[slot]
-            new = self.cell_near(old if rng.below(2) else rng.pick(best), rng)
-            if slot == len(self.blockers):
-                self.start = new
-            elif not self.move(slot, new):
+            slot = self.first + rng.below(len(marks) - self.first)
+            old: i64 = marks[slot]
+            new = self.cell_near(old if rng.below(2) else rng.below(size), rng)
+            if new == old or not self.move(slot, new):
                 continue
             trial = self.cost()
             if trial <= cost - self.heat * (1.1 - effort.used) * math.log(1.0 - rng.fraction()):
                 cost = trial
                 if cost < least:
-                    least, best = cost, [*self.blockers, self.start, self.end]
-            elif slot == len(self.blockers):
-                self.start = start
+                    least, best = cost, marks.copy()
             else:
                 self.move(slot, old)
-        return best
+        return best[self.first :]
 
     def cell_near(self, cell: i64, rng: Rng) -> i64:
         terrain = self.course.terrain
@@ -60,9 +56,12 @@ class Design:
         return cell
 
     def move(self, slot: i64, cell: i64) -> bool:
-        """Move a blocker, if it touches no other there."""
+        """Move a mark, unless it is a blocker that would touch another."""
         ground, terrain = self.ground, self.course.terrain
-        old: i64 = self.blockers[slot]
+        old: i64 = self.marks[slot]
+        if slot >= len(self.marks) - 2:
+            self.marks[slot] = cell
+            return True
         touching = (
             terrain.degrees[cell] - ground.exits[cell] - i64(terrain.distance(cell, old) == 1)
         )
@@ -72,26 +71,20 @@ class Design:
         for link in range(6 * old, 6 * old + 6):
             ground.exits[terrain.around[link]] += 1
         ground.occupy(cell)
-        self.blockers[slot] = cell
+        self.marks[slot] = cell
         return True
 
     def cost(self) -> float:
-        """Choose the best end. Narrow ways count a little, since they lead to walls."""
+        """Narrow ways count a little, since they lead to walls."""
         ground, terrain = self.ground, self.course.terrain
-        if not ground.is_roomy(self.start, NOWHERE):
+        start, end = i64(self.marks[-2]), i64(self.marks[-1])
+        roomy = ground.is_roomy(start, NOWHERE) and ground.is_roomy(end, NOWHERE)
+        if not roomy or terrain.distance(start, end) < terrain.min_distance:
             return _IMPOSSIBLE
-        bounds, exits = Survey(ground, ground.free, self.start).bounds, ground.exits
-        least, narrowness = terrain.size + 1, i64(0)
+        narrowness: i64 = 0
         for cell in range(terrain.size):
-            if not ground.free[cell]:
-                continue
-            narrowness += SQUEEZE[exits[cell]]
-            shorter = bounds[cell] < least and exits[cell] >= MIN_EXITS
-            if shorter and terrain.distance(self.start, cell) >= terrain.min_distance:
-                least, self.end = bounds[cell], cell
-        return (
-            _IMPOSSIBLE if least > terrain.size else float(least) - self.narrow * float(narrowness)
-        )
+            narrowness += ground.free[cell] * SQUEEZE[ground.exits[cell]]
+        return float(Reach(ground, start, end).bound) - self.narrow * float(narrowness)
 
 
 def completed(course: Course, marks: list[int], rng: Rng) -> list[int]:

@@ -5,12 +5,11 @@ from typing import Final
 from mypy_extensions import i64
 
 from arena.games.pathfinder.expert.design import Design, completed
-from arena.games.pathfinder.expert.trail import Trail
-from arena.games.pathfinder.rules.course import END, STEP
+from arena.games.pathfinder.expert.reach import Reach
+from arena.games.pathfinder.expert.trail import Halves
+from arena.games.pathfinder.rules.course import STEP
 from arena.games.pathfinder.rules.game import Pathfinder, PathfinderState
-from arena.games.pathfinder.strategy.playout import finish_round
 from arena.games.pathfinder.strategy.search import PathfinderStrategy
-from arena.games.pathfinder.strategy.survey import Survey
 from arena.rules.chance import Rng
 from arena.rules.effort import Advice, Effort
 
@@ -33,9 +32,8 @@ class PathfinderExpert(PathfinderStrategy):
 
     def block(self, state: PathfinderState, effort: Effort, rng: Rng) -> Advice:
         marks = completed(state.course, self.marks, rng)
-        if state.course.phase != END:
-            design = Design(state.course, marks, self.heat, self.narrow)
-            marks = completed(state.course, design.anneal(effort, rng), rng)
+        design = Design(state.course, marks, self.heat, self.narrow)
+        marks = completed(state.course, design.anneal(effort, rng), rng)
         self.marks = marks[1:]
         end, line = state.copy(), []
         for cell in marks:
@@ -49,21 +47,13 @@ class PathfinderExpert(PathfinderStrategy):
         walked = len(course.trail)
         if self.plan[:walked] != course.trail or len(self.plan) == walked:
             self.plan, self.idle = [], 0
-        bound = walked - 1 + Survey(course, course.free, course.head).bounds[course.end]
-        if bound < walked:
-            return None  # the end is out of reach
+        reach = Reach(course, course.head, course.end)
         self.idle += 1
-        while not self.plan or (len(self.plan) < bound and self.idle <= _PATIENCE):
-            trial = course.copy()
-            finish_round(trial, rng)
-            if trial.reached():
-                longer = Trail(course, trial.trail[walked - 1 :]).lengthen(
-                    bound - walked + 1, effort, rng
-                )
-                if walked - 1 + len(longer) > len(self.plan):
-                    self.plan, self.idle = course.trail[:-1] + longer, 0
-            if not effort.spend(1.0):
-                break
+        if reach.bound and (self.idle <= _PATIENCE or not self.plan):
+            known = max(0, len(self.plan) - walked + 1)
+            longer = Halves(course, reach).longest(known, reach.bound, effort, rng)
+            if longer:
+                self.plan, self.idle = course.trail[:-1] + longer, 0
         if not self.plan:
             return None
         end, line = state.copy(), [state.move_at(cell) for cell in self.plan[walked:]]
