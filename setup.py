@@ -19,7 +19,6 @@ HOT = [
     "arena/rules/*.py",
     "arena/games/*/**/*.py",
     *(f"arena/bots/{name}.py" for name in ("proof_tree", "race", "search")),
-    "arena/protocol/move_texts.py",
     "arena/protocol/narrator.py",
     *(f"arena/referee/{name}.py" for name in REFEREE),
 ]

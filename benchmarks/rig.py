@@ -46,7 +46,7 @@ def medians(repeats: int, *measures: Callable[[], float]) -> list[float]:
 class Rig:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        for name in ("instant", "instant_uci"):
+        for name in ("instant", "instant_uci", "ping_pong"):
             subprocess.run(["cc", "-O2", "-o", folder / name, HERE / f"{name}.c"], check=True)
 
     def instant_pair(self, wants: str) -> list[dict[str, str]]:

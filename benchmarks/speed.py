@@ -1,6 +1,7 @@
 """Measures each speed target beside its baseline. docs/performance.md explains the rows."""
 
 import argparse
+import contextlib
 import os
 import random
 import select
@@ -33,6 +34,17 @@ while time.process_time() - started < 0.25:
     moves += random_playouts(state, rng, 3)
 print(moves / (time.process_time() - started))
 """
+
+
+@contextlib.contextmanager
+def one_core() -> Iterator[None]:
+    """For all that starts meanwhile. Waking another core costs thrice as much on some machines."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
 
 
 class Row(NamedTuple):
@@ -78,9 +90,12 @@ class Bench:
             bot.communicate()
         return trips / seconds
 
-    def hex_run(self, **keys: object) -> arena.Run:
+    def c_ping_pong(self) -> float:
+        return float(subprocess.check_output(["./ping_pong", "./instant"], cwd=self.rig.folder))
+
+    def hex_run(self) -> arena.Run:
         return self.rig.play(
-            game="bridge", deals=500, engines=self.rig.instant_pair("legal"), **keys
+            game="bridge", deals=500, engines=self.rig.instant_pair("legal")
         )
 
     def fastchess(self) -> float:
@@ -102,17 +117,15 @@ class Bench:
 
     def referee(self) -> Iterator[Row]:
         peers = [self.fastchess] if self.options.fastchess else []
-        ours, bare, pinned, *peer = self.medians(
-            lambda: rate_of(self.hex_run(), "plies"),
-            self.ping_pong,
-            lambda: rate_of(self.hex_run(affinity=True), "plies"),
-            *peers,
-        )
-        yield Row("moves/s, 11 x 11 Hex, against bare ping-pong", ours, bare, at_least=0.5)
+        with one_core():
+            ours, bare, limit, *peer = self.medians(
+                lambda: rate_of(self.hex_run(), "plies"), self.ping_pong, self.c_ping_pong, *peers
+            )
+            charged = self.hex_run().moves.think_ms * 1000
+        yield Row("moves/s, 11 x 11 Hex, against ping-pong in Python", ours, bare, at_least=0.6)
+        yield Row("moves/s, against ping-pong in C", ours, limit)
         for speed in peer:
-            yield Row("moves/s, against fastchess (on chess)", ours, speed, at_least=3)
-        yield Row("moves/s with affinity, against without", pinned, ours)
-        charged = self.hex_run().moves.think_ms * 1000
+            yield Row("moves/s, against fastchess (on chess)", ours, speed, at_least=4.5)
         yield Row(
             "median us charged, against a round trip", charged.median(), 1e6 / bare, at_most=3
         )
@@ -130,7 +143,8 @@ class Bench:
                 state.apply(state.random_move(Rng(plies)))
                 plies += 1
             deals = max(32, 8000 // plies)
-            ours, bare = self.medians(partial(moves_a_second, game, deals), self.ping_pong)
+            with one_core():
+                ours, bare = self.medians(partial(moves_a_second, game, deals), self.ping_pong)
             yield Row(f"moves/s with moves, view and legal: {game}", ours, bare, at_least=1 / 15)
 
     def search(self) -> Iterator[Row]:
@@ -165,15 +179,15 @@ class Bench:
     def workers(self) -> Iterator[Row]:
         engines = [{"name": name, "builtin": "mcts"} for name in "ab"]
 
-        def speed(workers: int, affinity: bool = False) -> float:
+        def speed(workers: int, affinity: bool = True) -> float:
             keys = {"workers": workers, "affinity": affinity, "deals": 12 * workers}
             return rate_of(
                 self.rig.play(game="bridge", time={"nodes": 200}, engines=engines, **keys)
             )
 
-        two, one, pinned = self.medians(*(partial(speed, *how) for how in ([2], [1], [2, True])))
+        two, one, free = self.medians(*(partial(speed, *how) for how in ([2], [1], [2, False])))
         yield Row("games/s of CPU-bound bots, two workers against one", two, one, at_least=1.8)
-        yield Row("the same with affinity, against without", pinned, two)
+        yield Row("the same, against `affinity: false`", two, free)
 
     def scale(self) -> Iterator[Row]:
         def costs(games: int) -> list[float]:

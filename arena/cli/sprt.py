@@ -39,7 +39,7 @@ def sprt(
 
     \b
     Example:
-      arena sprt bridge ./new ./old --bounds 0,10 --book bridge --nodes 1000 --fail-on h0,undecided
+      arena sprt bridge ./new ./old --bounds 0,10 --openings 2 --nodes 1000 --fail-on h0,undecided
     """
     elos = bounds.strip("[]() ").replace(",", " ").split()
     if len(elos) != 2:

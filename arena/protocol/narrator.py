@@ -1,13 +1,13 @@
 """The lines that tell each seat about a game. Every fact that reaches a bot passes through here."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Final
 
+import orjson
 from librt.strings import BytesWriter
 
-from arena.protocol.move_texts import MoveTexts
-from arena.rules.game import Game, State
+from arena.rules.game import Game, State, View
 from arena.rules.outcome import Outcome
 
 _COMPACT: Final = json.JSONEncoder(separators=(",", ":"), check_circular=False)
@@ -15,6 +15,10 @@ _COMPACT: Final = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
 def compact(value: object) -> str:
     return _COMPACT.encode(value)
+
+
+def _encode(view: View) -> bytes:
+    return compact(view).encode()
 
 
 def option_word(value: object) -> str | None:
@@ -30,7 +34,10 @@ class Introduction:
         words = [(name, option_word(value)) for name, value in game.options.items()]
         pairs = "".join([f" {name} {word}" for name, word in words if word])
         self.end = f"{pairs}\nrules {compact(game.rules())}\n"
-        self.texts = MoveTexts(game)  # shared by the narrators of all those deals
+        self.texts = game.move_texts()  # shared by the narrators of all those deals
+        # orjson is many times quicker, but a plug-in's view may hold what only `json` can write.
+        ours = type(game).__module__.startswith("arena.games.")
+        self.encode: Callable[[View], bytes] = orjson.dumps if ours else _encode
 
     def lines(self, seat: int, seed: int) -> str:
         return f"{self.start}{seat} seed {seed}{self.end}"
@@ -41,6 +48,7 @@ class Narrator:
 
     def __init__(self, intro: Introduction, seat: int, wants: Collection[str]) -> None:
         self.texts = intro.texts
+        self.encode = intro.encode
         self.seat = seat
         self.wants_moves = "moves" in wants
         self.wants_view = "view" in wants
@@ -61,7 +69,9 @@ class Narrator:
             out.write(self.owed.encode())
             self.owed = ""
         if self.wants_view:
-            out.write(f"view {compact(state.view(self.seat))}\n".encode())
+            out.write(b"view ")
+            out.write(self.encode(state.view(self.seat)))
+            out.write(b"\n")
         if self.wants_legal:
             out.write(b"legal")
             self.texts.write(out, legal)

@@ -17,6 +17,7 @@ from arena.rules.chance import Rng
 from arena.rules.hints import SearchHints as SearchHints
 from arena.rules.hooks import Hooks
 from arena.rules.hooks import squash as squash
+from arena.rules.move_texts import MoveTexts
 from arena.rules.options import Options
 from arena.rules.outcome import Outcome
 
@@ -83,6 +84,10 @@ class Game:
 
     def side_count(self) -> int:
         return max(self.sides) + 1
+
+    def move_texts(self) -> MoveTexts:
+        """The writer of `legal` lines. A game with too many moves for its cache gives its own."""
+        return MoveTexts(self.write_move)
 
     def text(self, move: int) -> str:
         """`write_move`, remembered."""

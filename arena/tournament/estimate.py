@@ -54,5 +54,6 @@ def describe(plan: Plan) -> tuple[list[str], list[str]]:
         waits = system.rounds() * max(filter(None, seconds.values())) * (1 - 1 / workers)
         span = timedelta(seconds=round(min(work / workers + waits, 1e13)))
         lines.append(f"{sum(filter(None, sizes.values()))} games in all{system.size_note()}")
-        lines.append(f"At most about {span} with {workers} workers, if every clock is used up.")
+        crew = "one worker" if workers == 1 else f"{workers} workers"
+        lines.append(f"At most about {span} with {crew}, if every clock is used up.")
     return lines, system.warnings(plan.book_sizes())

@@ -106,7 +106,7 @@ def test_deals_never_change():
     assert shuffled(list(range(10)), "key", "pile") == [1, 5, 2, 8, 6, 4, 3, 0, 7, 9]
 
 
-@pytest.mark.parametrize("name", ["random", "greedy", "mcts"])
+@pytest.mark.parametrize("name", ["random", "greedy", "mcts", "expert"])
 def test_the_built_in_bots_pass_the_check(desk, name):
     assert "All checks passed" in desk.command("check", "--game", "streak", "--", name).stdout
 

@@ -60,7 +60,7 @@ def test_rewards_are_the_arenas_points():
     assert (sum(rewards.values()), env.render()[:4]) == (1.5, "<svg")
 
 
-@pytest.mark.parametrize("opponent", ["greedy", "mcts", lambda seen, mask: mask.argmax()])
+@pytest.mark.parametrize("opponent", ["greedy", "mcts", "expert", lambda seen, mask: mask.argmax()])
 def test_solo_opponents_and_illegal_actions(opponent):
     pytest.importorskip("gymnasium")
     env = arena.solo_env("hex", opponents=[opponent], seat=1, nodes=10, size=3)

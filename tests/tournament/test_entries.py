@@ -147,7 +147,7 @@ def test_an_edit_disturbs_no_run_and_a_final_takes_the_versions_that_played(cont
     run = contest.run(**{**contest.keys, "rounds": 3})
     said = capfd.readouterr().err
     assert "c has changed since the run began" in said
-    assert "building java" not in said
+    assert "building" not in said
     assert len(built) >= 2
     assert {path: path.stat().st_mtime_ns for path in built} == built
     assert set(run.forfeits.engine) == {"crash-a", "crash-b"}

@@ -5,7 +5,7 @@ from arena.games.hivelink6.encoding import HiveLinkEncoding
 from arena.games.hivelink6.expert import HiveLinkExpert
 from arena.games.hivelink6.rules.game import HiveLink
 from arena.games.hivelink6.rules.options import OPTIONS, dependent_defaults
-from arena.games.hivelink6.strategy import HiveLinkStrategy
+from arena.games.hivelink6.strategy.search import HiveLinkStrategy
 from arena.rules.spec import GameSpec, SkillOptions
 
 SPEC = GameSpec(

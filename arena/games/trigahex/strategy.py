@@ -36,16 +36,8 @@ from arena.rules.hooks import squash
 from arena.rules.outcome import side_points
 from arena.rules.strategy import Strategy
 
-WORTH_BY_CARDS: Final = [0.0, 1.0, 3.0, 9.0, 30.0, 120.0, 2000.0]
-# The share of its worth that a hexagon keeps for each card in the way. It depends on the action
-# card that the side holds against that card.
-LEFT_WITH_COVER: Final = 0.5
-LEFT_WITH_REMOVAL: Final = 0.35
-LEFT_WITHOUT: Final = 0.06
+WEIGHTS: Final[list[float]] = [1, 3, 9, 30, 120, 0.5, 0.35, 0.06, 45, 27, 45, 1.3]
 
-ACTION_WORTH: Final = 45.0  # of a replace or stack card in hand
-REMOVAL_WORTH: Final = 27.0
-WARINESS: Final = 1.3  # how much a rival's worth weighs, if one's own weighs 1
 SHARED_WARINESS: Final = 0.9  # with two rivals, where the other one can block as well
 NOISE: Final = 3.0  # the most that chance adds to a move's gain in a playout
 CLEAR_LEAD: Final = 150.0  # the lead in worth that counts as 75%
@@ -58,8 +50,25 @@ PLAIN_CARDS: Final = (1 << FACES) - 1  # the mask of the cards that are not whit
 ALL_SIDES: Final = 7  # a set of sides has one bit for each
 
 
+class Weights:
+    def __init__(self, weights: list[float]) -> None:
+        numbers = [float(weight) for weight in weights]
+        by_cards, kept = [0.0, *numbers[:5], 2000.0], numbers[5:8]
+        self.worths = vec[float]([_worth(key, by_cards, kept) for key in range(1024)])
+        self.cover: float = numbers[8]  # the worth of such a card in hand
+        self.removal: float = numbers[9]
+        self.reward: float = numbers[10]  # for drawing an action card
+        self.wariness: float = numbers[11]  # how much a rival's worth weighs, if one's own weighs 1
+
+    def hexagon(self, tally: i64, cards: i64, shut_out: i64, side: i64, toolkit: i64) -> float:
+        if shut_out >> side & 1:
+            return 0.0
+        return self.worths[toolkit | cards_of(tally, side) << 3 | cards]
+
+
 class TrigahexStrategy(Strategy[TrigahexState]):
-    def __init__(self, game: Trigahex) -> None:
+    def __init__(self, game: Trigahex, weights: list[float] = WEIGHTS) -> None:
+        self.weights = Weights(weights)
         sides = game.side_count()
         per_side = min(10 * sides + 12 * (int(game.target) - 1), len(game.deck))
         moves = per_side * sides // game.players
@@ -70,38 +79,34 @@ class TrigahexStrategy(Strategy[TrigahexState]):
         )
 
     def move_value(self, state: TrigahexState, move: int) -> float:
-        return Planner(state.position, state.to_move).move_value(move)
+        return Planner(state.position, state.to_move, self.weights).move_value(move)
 
     def candidates(self, state: TrigahexState) -> list[int]:
-        return Planner(state.position, state.to_move).shortlist(state.legal())
+        return Planner(state.position, state.to_move, self.weights).shortlist(state.legal())
 
     def playout_move(self, state: TrigahexState, rng: Rng) -> int:
-        return Planner(state.position, state.to_move).quick_move(rng)
+        return Planner(state.position, state.to_move, self.weights).quick_move(rng)
 
     def value(self, state: TrigahexState, side: int) -> float:
         if state.outcome is not None:
             return side_points(state.outcome.ranks, state.trigahex.sides, side)
-        return prospects(state.position, side)
+        return prospects(state.position, side, self.weights)
 
 
-def _worth(covers: int, removals: int, own: int, filled: int) -> float:
-    worth = WORTH_BY_CARDS[own] if own <= filled <= 6 else 0.0
+def _worth(key: int, by_cards: list[float], kept: list[float]) -> float:
+    """`kept` are the shares left for a card in the way: with a cover, a removal, and neither."""
+    covers, removals, own, filled = key >> 8, key >> 6 & 3, key >> 3 & 7, key & 7
+    worth = by_cards[own] if own <= filled <= 6 else 0.0
     for obstacle in range(filled - own):
-        if obstacle < covers:
-            worth *= LEFT_WITH_COVER
-        else:
-            worth *= LEFT_WITH_REMOVAL if obstacle < covers + removals else LEFT_WITHOUT
+        worth *= kept[0 if obstacle < covers else 1 if obstacle < covers + removals else 2]
     return worth
 
 
-_WORTH: Final = vec[float](
-    [_worth(key >> 8, key >> 6 & 3, key >> 3 & 7, key & 7) for key in range(1024)]
-)
 _COLOUR_COUNTS: Final = vec[float]([float(len(set(name[:3]))) for name in CARD_NAMES])
 
 
 def _toolkit(covers: i64, removals: i64) -> i64:
-    """Where the entries of `_WORTH` begin for a side with so many covers and removals."""
+    """Where the entries of `Weights.worths` begin for a side with so many covers and removals."""
     return min(covers, i64(MAX_TOOLS)) << 8 | min(removals, i64(MAX_TOOLS)) << 6
 
 
@@ -121,12 +126,6 @@ def _shut_out(layout: Layout, hexagon: i64) -> i64:
         if layout.is_locked(cell):
             sides |= ALL_SIDES ^ (1 << side_of(layout.tops[cell]))
     return sides
-
-
-def _hexagon_worth(tally: i64, cards: i64, shut_out: i64, side: i64, toolkit: i64) -> float:
-    if shut_out >> side & 1:
-        return 0.0
-    return _WORTH[toolkit | cards_of(tally, side) << 3 | cards]
 
 
 def _beneath(layout: Layout, spot: i64) -> i64:
@@ -155,7 +154,7 @@ def _removals(position: Position, seat: i64) -> i64:
     return count
 
 
-def _standing(position: Position, side: i64) -> float:
+def _standing(position: Position, side: i64, weights: Weights) -> float:
     """What all hexagons and its own action cards are worth to the side."""
     held = _held(position, side)
     removals: i64 = 0
@@ -163,22 +162,22 @@ def _standing(position: Position, side: i64) -> float:
         if position.side(seat) == side:
             removals += _removals(position, seat)
     toolkit = _toolkit(held - removals, removals)
-    total = ACTION_WORTH * float(held - removals) + REMOVAL_WORTH * float(removals)
+    total = weights.cover * float(held - removals) + weights.removal * float(removals)
     layout, hexagon = position.layout, i64(0)
     for tally in layout.tallies:
         if tally:
             shut_out = _shut_out(layout, hexagon)
-            total += _hexagon_worth(tally, _cards_in(tally), shut_out, side, toolkit)
+            total += weights.hexagon(tally, _cards_in(tally), shut_out, side, toolkit)
         hexagon += 1
     return total
 
 
-def prospects(position: Position, side: i64) -> float:
+def prospects(position: Position, side: i64, weights: Weights) -> float:
     """The share of its rivals that `side` looks likely to finish ahead of."""
-    own, total = _standing(position, side), 0.0
+    own, total = _standing(position, side, weights), 0.0
     for rival in range(i64(len(position.decks))):
         if rival != side:
-            total += squash((own - _standing(position, rival)) / CLEAR_LEAD)
+            total += squash((own - _standing(position, rival, weights)) / CLEAR_LEAD)
     return total / (len(position.decks) - 1)
 
 
@@ -197,7 +196,8 @@ def _any_card(cards: i64, rng: Rng) -> i64:
 class Planner:
     """One seat's judgement of its moves in one position, from what that seat may know."""
 
-    def __init__(self, position: Position, seat: i64) -> None:
+    def __init__(self, position: Position, seat: i64, weights: Weights) -> None:
+        self.weights = weights
         self.position = position
         self.layout = position.layout
         self.seat = seat
@@ -205,13 +205,13 @@ class Planner:
         sides: i64 = len(position.decks)
         self.rival: i64 = (self.side + 1) % sides
         self.second_rival: i64 = (self.side + 2) % sides  # the side itself, if there are only two
-        self.wariness: float = WARINESS if sides == 2 else SHARED_WARINESS
+        self.wariness: float = weights.wariness if sides == 2 else SHARED_WARINESS
         # An action card in another hand is assumed to be a cover, the stronger sort.
         self.rival_toolkit: i64 = _toolkit(_held(position, self.rival), 0)
         self.second_toolkit: i64 = _toolkit(_held(position, self.second_rival), 0)
         self.removals: i64 = _removals(position, seat)
         self.covers: i64 = _held(position, self.side) - self.removals
-        self.reward: float = ACTION_WORTH if position.action_pile.cards else 0.0
+        self.reward: float = weights.reward if position.action_pile.cards else 0.0
         self.best: i64 = PASS
         self.best_cards: i64 = 0
         self.best_gain: float = -1e9
@@ -219,10 +219,15 @@ class Planner:
     def balance(self, tally: i64, shut_out: i64, toolkit: i64) -> float:
         """A hexagon's worth to the seat's side, less its worth to the rivals."""
         cards = _cards_in(tally)
-        threat = _hexagon_worth(tally, cards, shut_out, self.rival, self.rival_toolkit)
+        threat = self.weights.hexagon(tally, cards, shut_out, self.rival, self.rival_toolkit)
         if self.second_rival != self.side:
-            threat += _hexagon_worth(tally, cards, shut_out, self.second_rival, self.second_toolkit)
-        return _hexagon_worth(tally, cards, shut_out, self.side, toolkit) - self.wariness * threat
+            threat += self.weights.hexagon(
+                tally, cards, shut_out, self.second_rival, self.second_toolkit
+            )
+        return (
+            self.weights.hexagon(tally, cards, shut_out, self.side, toolkit)
+            - self.wariness * threat
+        )
 
     def gain(self, kind: i64, cell: i64, white: bool) -> float:
         """How much a move of this kind on this cell changes the balance."""
@@ -233,10 +238,10 @@ class Planner:
         if kind == REMOVE:
             piece = _beneath(layout, layout.spot(cell))
             toolkit_after = _toolkit(self.covers, self.removals - 1)
-            gain -= REMOVAL_WORTH
+            gain -= self.weights.removal
         elif kind != PLACE:
             toolkit_after = _toolkit(self.covers - 1, self.removals)
-            gain -= ACTION_WORTH
+            gain -= self.weights.cover
         change = layout.share(piece) - layout.share(layout.tops[cell])
         for corner in range(i64(3)):
             hexagon = layout.hexagon(cell, corner)

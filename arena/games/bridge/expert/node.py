@@ -14,7 +14,7 @@ DROPPED: Final = -1e9
 
 
 class Settings:
-    """The search's constants, which `format: tune` chose."""
+    """The search's constants."""
 
     def __init__(self) -> None:
         self.bias: float = 1.5  # the bonus of a move whose prior is 1; it fades with visits

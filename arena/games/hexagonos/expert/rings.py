@@ -9,7 +9,7 @@ from arena.games.hexagonos.strategy import neighbour_count, repeats_colour
 
 
 class Odds:
-    """The constants of `expert`, which `format: tune` chose."""
+    """The constants of `expert`."""
 
     def __init__(self) -> None:
         self.survival: float = 0.6  # of a ring, over one turn of each rival

@@ -19,6 +19,7 @@ from arena.games.hexagonos.rules.moves import (
     SKIPPING,
     STEALING,
     Notation,
+    PlacementTexts,
     face_of,
     is_steal,
     place_of,
@@ -39,6 +40,7 @@ from arena.games.hexagonos.rules.options import (
 from arena.games.hexagonos.rules.tiles import DOUBLE, REVERSE, SKIP, STEAL, TWO, TileSet
 from arena.rules.chance import Rng, shuffled
 from arena.rules.game import NO_TIMER, TIMEOUT, Game, State, View
+from arena.rules.move_texts import MoveTexts
 from arena.rules.options import Options
 from arena.rules.outcome import Outcome, rank_by
 
@@ -106,6 +108,9 @@ class Hexagonos(Game):
     def text(self, move: int) -> str:
         # There are too many placements to remember: writing one afresh is faster.
         return super().text(move) if move < FIRST_PLACEMENT else self.notation.write(move)
+
+    def move_texts(self) -> MoveTexts:
+        return PlacementTexts(self.notation)
 
     def read_move(self, text: str) -> int:
         return self.notation.read(text)

@@ -6,12 +6,14 @@ A *place* is a pair of coordinates packed into one number. A *placement* is a mo
 import re
 from typing import Final
 
+from librt.strings import BytesWriter
 from librt.vecs import vec
 from mypy_extensions import i64
 
 from arena.errors import MalformedMoveError
 from arena.games.hexagonos.rules.tiles import MAX_TILES, TileSet
 from arena.rules.grid import STEPS
+from arena.rules.move_texts import MoveTexts
 
 # What the seat to move has to decide.
 PLACING: Final = 0
@@ -64,7 +66,6 @@ class Notation:
         self.tiles = tiles
         self._names: dict[int, str] = {}
         self._places: dict[str, int] = {}
-        self._last_ending: tuple[i64, str] = (ORIGIN, "@0,0")
 
     def write_place(self, place: int) -> str:
         name = self._names.get(place)
@@ -87,11 +88,7 @@ class Notation:
 
     def write(self, move: int) -> str:
         if move >= FIRST_PLACEMENT:
-            place, (known, ending) = place_of(move), self._last_ending
-            if place != known:  # a legal list has many moves in a row for one place
-                ending = f"@{self.write_place(place)}"
-                self._last_ending = (place, ending)
-            text = self.tiles.texts[face_of(move)] + ending
+            text = f"{self.tiles.texts[face_of(move)]}@{self.write_place(place_of(move))}"
             return f"steal:{text}" if is_steal(move) else text
         if move >= SKIP_SEAT:
             return f"skip:{move - SKIP_SEAT}"
@@ -111,3 +108,26 @@ class Notation:
         raise MalformedMoveError(
             f"{text!r:.40} is not TILE@q,r, steal:TILE@q,r, decline, skip:SEAT or pass"
         )
+
+
+class PlacementTexts(MoveTexts):
+    """Few placements stay legal for long, so each is put together from its tile and its place."""
+
+    def __init__(self, notation: Notation) -> None:
+        super().__init__(notation.write)
+        self.notation = notation
+        self.faces = [f" {text}@".encode() for text in notation.tiles.texts]
+
+    def write(self, out: BytesWriter, moves: list[int]) -> None:
+        place: i64 = -1
+        name = b""
+        for each in moves:
+            move: i64 = each
+            if move < FIRST_PLACEMENT or is_steal(move):
+                super().write(out, [each])
+                continue
+            if place_of(move) != place:
+                place = place_of(move)
+                name = self.notation.write_place(place).encode()
+            out.write(self.faces[face_of(move)])
+            out.write(name)

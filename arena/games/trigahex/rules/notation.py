@@ -37,6 +37,9 @@ _SPOT_BITS: Final = 21
 _REACH: Final = 1 << 20
 ORIGIN: Final = _REACH << _SPOT_BITS | _REACH
 
+_SPOT_NAMES: Final[dict[int, str]] = {}
+_MOST_NAMES: Final = 10_000
+
 _COORDINATE: Final = "(0|-?[1-9][0-9]{0,5})"
 _MOVE: Final = re.compile(
     f"(?:remove|(?:(replace|stack):)?([rgb]{{3}}w?))@{_COORDINATE},{_COORDINATE}"
@@ -84,7 +87,12 @@ def y_of(spot: i64) -> i64:
 
 
 def spot_name(spot: i64) -> str:
-    return f"{x_of(spot)},{y_of(spot)}"
+    name = _SPOT_NAMES.get(spot)
+    if name is None:
+        name = f"{x_of(spot)},{y_of(spot)}"
+        if len(_SPOT_NAMES) < _MOST_NAMES:
+            _SPOT_NAMES[spot] = name
+    return name
 
 
 def read_spot(name: str) -> i64:

@@ -34,6 +34,9 @@ from arena.rules.chance import Rng
 from arena.rules.game import View
 
 ACTION_CARDS: Final = [REMOVE] * 6 + [REPLACE] * 6 + [STACK] * 6
+_SHOWN: Final[list[list[View]]] = [
+    [{"side": side, "card": name} for name in CARD_NAMES] for side in range(3)
+]
 
 
 class Position:
@@ -149,7 +152,7 @@ class Position:
 
 
 def _shown(piece: i64) -> View:
-    return {"side": side_of(piece), "card": CARD_NAMES[face_of(piece)]}
+    return _SHOWN[side_of(piece)][face_of(piece)].copy()
 
 
 def _cards(cards: list[int]) -> list[str]:

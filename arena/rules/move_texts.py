@@ -1,10 +1,9 @@
 """Lists of moves as bytes. The `legal` line would otherwise be a referee's largest cost."""
 
+from collections.abc import Callable
 from typing import Final
 
 from librt.strings import BytesWriter
-
-from arena.rules.game import NO_MOVE, Game
 
 _SLOTS: Final = 8_209  # a prime; few enough to stay in the processor's cache
 
@@ -12,9 +11,9 @@ _SLOTS: Final = 8_209  # a prime; few enough to stay in the processor's cache
 class MoveTexts:
     """A small cache of moves' texts. Most of one turn's legal moves were legal the turn before."""
 
-    def __init__(self, game: Game) -> None:
-        self.game = game
-        self.moves: list[int] = [NO_MOVE] * _SLOTS
+    def __init__(self, write_move: Callable[[int], str]) -> None:
+        self.write_move = write_move
+        self.moves: list[int] = [slot + 1 for slot in range(_SLOTS)]  # none is in its own slot
         self.words: list[bytes] = [b""] * _SLOTS
 
     def write(self, out: BytesWriter, moves: list[int]) -> None:
@@ -24,5 +23,5 @@ class MoveTexts:
             slot = move % _SLOTS
             if known[slot] != move:
                 known[slot] = move
-                words[slot] = (" " + self.game.write_move(move)).encode()
+                words[slot] = (" " + self.write_move(move)).encode()
             out.write(words[slot])

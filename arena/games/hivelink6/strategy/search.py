@@ -1,19 +1,13 @@
-"""How the built-in bots play HiveLink6.
-
-A shape is a line or a ring of six cells. It is open to a side while it holds no piece but that
-side's chips. A cell's worth to a side comes from the open shapes through it: its own, which a chip
-there would build on, and its rivals', which the chip would spoil. Fuller shapes count for more.
-"""
+"""How the built-in bots play HiveLink6."""
 
 from typing import Final
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from arena.games.hivelink6.rules.board import CELLS, EMPTY, LINK, WALLED, Board, unit
-from arena.games.hivelink6.rules.cards import COLOURED, HAND_SIZE, RANKED, WALL, blocks, removes
+from arena.games.hivelink6.rules.board import CELLS, EMPTY, LINK, Board
+from arena.games.hivelink6.rules.cards import HAND_SIZE, RANKED, blocks, removes
 from arena.games.hivelink6.rules.game import HiveLink, HiveLinkState
-from arena.games.hivelink6.rules.legality import Legality
 from arena.games.hivelink6.rules.moves import (
     BLOCK,
     COMBINE,
@@ -26,22 +20,12 @@ from arena.games.hivelink6.rules.moves import (
     pack,
     partner_of,
 )
+from arena.games.hivelink6.strategy.weights import WEIGHTS, Weights, places_chip
 from arena.rules.chance import Rng
 from arena.rules.hints import NEVER, SearchHints
 from arena.rules.hooks import squash
 from arena.rules.outcome import side_points
 from arena.rules.strategy import Strategy
-
-# What a shape gives each of its cells, by the chips that it holds.
-BUILD: Final = vec[i64]([4, 14, 50, 200, 900, 1_000_000, 0])  # open to the side itself
-SPOIL: Final = vec[i64]([0, 6, 22, 90, 500, 20_000, 0])  # open to a rival
-REVIVE: Final = vec[i64]([0, 0, 4, 20, 100, 500])  # open to the side after one removal
-
-# What it costs to spend a card that could be kept for an emergency.
-WILD_PRICE: Final = 200
-WALL_PRICE: Final = 100
-REMOVER_PRICE: Final = 300
-PAIR_PRICE: Final = 30
 
 NOISE: Final = 16  # a playout adds a random worth below this to each card's move
 
@@ -50,7 +34,7 @@ WORST: Final = -(1 << 40)
 
 
 class HiveLinkStrategy(Strategy[HiveLinkState]):
-    def __init__(self, game: HiveLink) -> None:
+    def __init__(self, game: HiveLink, weights: list[float] = WEIGHTS) -> None:
         super().__init__(
             SearchHints(
                 exploration=0.3,
@@ -63,18 +47,19 @@ class HiveLinkStrategy(Strategy[HiveLinkState]):
             )
         )
         self.side_count: i64 = game.side_count()
+        self.weights = Weights(weights)
         # A cache, which is quickest when each position that it is shown resembles the one before.
-        self.cell_worths = CellWorths(game)
+        self.cell_worths = CellWorths(game, self.weights)
 
     def move_value(self, state: HiveLinkState, move: int) -> float:
         """What the move does on the board, less the price of the cards that it spends."""
         board, legality = state.board, state.hivelink.legality
         side: i64 = state.hivelink.sides[state.to_move]
-        if _places_chip(move):
-            worth = _chip_worth(board, cell_of(move), side, legality.destroyable_walls)
+        if places_chip(move):
+            worth = self.weights.chip_worth(board, cell_of(move), side, legality.destroyable_walls)
         else:
-            worth = _action_worth(board, move, side)
-        return float(worth - _price(move, legality))
+            worth = self.weights.action_worth(board, move, side)
+        return float(worth - self.weights.price(move, legality))
 
     def candidates(self, state: HiveLinkState) -> list[int]:
         side = state.hivelink.sides[state.to_move]
@@ -102,7 +87,7 @@ class HiveLinkStrategy(Strategy[HiveLinkState]):
     def value(self, state: HiveLinkState, side: int) -> float:
         if state.outcome is not None:
             return side_points(state.outcome.ranks, state.hivelink.sides, side)
-        standings = [_standing(state.board, each) for each in range(self.side_count)]
+        standings = [self.weights.standing(state.board, each) for each in range(self.side_count)]
         own = standings.pop(side)
         return squash(float(own - max(standings)) / self.hints.score_scale)
 
@@ -110,7 +95,8 @@ class HiveLinkStrategy(Strategy[HiveLinkState]):
 class CellWorths:
     """What a chip on each cell is worth to each side, and the moves that follow from that."""
 
-    def __init__(self, game: HiveLink) -> None:
+    def __init__(self, game: HiveLink, weights: Weights) -> None:
+        self.weights = weights
         self.shapes = game.shapes
         self.legality = game.legality
         self.sides: i64 = game.side_count()
@@ -134,7 +120,7 @@ class CellWorths:
     def _revalue(self, shape: i64, tally: i64) -> None:
         self.tallies[shape] = tally
         for side in range(self.sides):
-            share = _share(tally, side, self.legality.destroyable_walls)
+            share = self.weights.share(tally, side, self.legality.destroyable_walls)
             step = share - self.shares[self.sides * shape + side]
             if step:
                 self.shares[self.sides * shape + side] = share
@@ -144,10 +130,10 @@ class CellWorths:
 
     def move_worth(self, board: Board, move: i64, side: i64) -> i64:
         """The same as `HiveLinkStrategy.move_value`, but from the cached worths."""
-        price = _price(move, self.legality)
-        if _places_chip(move):
+        price = self.weights.price(move, self.legality)
+        if places_chip(move):
             return self.worths[CELLS * side + cell_of(move)] - price
-        return _action_worth(board, move, side) - price
+        return self.weights.action_worth(board, move, side) - price
 
     def _prospects(self, board: Board, card: i64, side: i64) -> i64:
         """The worth of all the empty cells that a card fits."""
@@ -218,97 +204,3 @@ class CellWorths:
                 elif removes(card) and self.legality.removable(owner):
                     best, best_worth = pack(REMOVE, card, cell), worth
         return best
-
-
-def _count_in(tally: i64, owner: i64) -> i64:
-    return tally >> 4 * owner & 15
-
-
-def _pieces_in(tally: i64) -> i64:
-    return tally % 15  # since 16 % 15 is 1, this adds up the four-bit counts
-
-
-def _holder(tally: i64) -> i64:
-    """The side whose chips are the only pieces in a shape, or EMPTY."""
-    for side in range(i64(WALLED)):
-        if tally & 15:
-            return side if tally < 16 else EMPTY
-        tally >>= 4
-    return EMPTY
-
-
-def _share(tally: i64, side: i64, destroyable_walls: bool) -> i64:
-    """What a shape with this tally adds to the worth of each of its cells."""
-    own = _count_in(tally, side)
-    foreign = _pieces_in(tally) - own
-    if foreign == 0:
-        return BUILD[own]
-    if own == 0:
-        return 0 if _holder(tally) == EMPTY else SPOIL[foreign]
-    if foreign == 1 and (destroyable_walls or not _count_in(tally, WALLED)):
-        return REVIVE[own]
-    return 0
-
-
-def _chip_worth(board: Board, cell: i64, side: i64, destroyable_walls: bool) -> i64:
-    worth: i64 = 0
-    for shape in board.shapes.through[cell]:
-        worth += _share(board.tallies[shape], side, destroyable_walls)
-    return worth
-
-
-def _wall_worth(board: Board, cell: i64, side: i64) -> i64:
-    """The rivals' open shapes through a cell, less the side's own."""
-    worth: i64 = 0
-    for shape in board.shapes.through[cell]:
-        tally = board.tallies[shape]
-        holder = _holder(tally)
-        if holder != EMPTY:
-            spoiled = SPOIL[_count_in(tally, holder)]
-            worth += -spoiled if holder == side else spoiled
-    return worth
-
-
-def _removal_worth(board: Board, cell: i64, side: i64) -> i64:
-    """Removing a piece sets back its owner's shapes, and opens those that it spoiled."""
-    owner = board.owners[cell]
-    worth = _wall_worth(board, cell, side) * 3 // 4  # the owner may fill the cell again
-    for shape in board.shapes.through[cell]:
-        rest = board.tallies[shape] - unit(owner)
-        holder = _holder(rest)
-        if holder != EMPTY and holder != owner:
-            chips = _count_in(rest, holder)
-            worth += BUILD[chips - 1] if holder == side else -SPOIL[chips]
-    return worth
-
-
-def _places_chip(move: i64) -> bool:
-    return kind_of(move) == PLACE or kind_of(move) == COMBINE
-
-
-def _action_worth(board: Board, move: i64, side: i64) -> i64:
-    """What a removal, a wall or a discard does on the board."""
-    if kind_of(move) == REMOVE:
-        return _removal_worth(board, cell_of(move), side)
-    return _wall_worth(board, cell_of(move), side) if kind_of(move) == BLOCK else 0
-
-
-def _price(move: i64, legality: Legality) -> i64:
-    """The cost of the cards that a move spends."""
-    card = card_of(move)
-    if kind_of(move) == COMBINE:
-        return PAIR_PRICE
-    if card < COLOURED:
-        return 0
-    if card < RANKED:
-        return 0 if legality.matching.restricted_wilds else WILD_PRICE
-    return WALL_PRICE if card == WALL else REMOVER_PRICE
-
-
-def _standing(board: Board, side: i64) -> i64:
-    """The worth of all of a side's open shapes."""
-    total: i64 = 0
-    for tally in board.tallies:
-        if _holder(tally) == side:
-            total += BUILD[_count_in(tally, side) - 1]
-    return total
