@@ -52,7 +52,9 @@ def main():
         weights *= np.exp(RATE * (1.1 - step / arguments.steps) * gain * way)
         if step % (arguments.steps // 6) == 0:
             share = 0.5 + lead(game, expert, weights, first, 500, rng) / 2
-            print(f"{share:.1%} against the first:", [float(f"{w:.3g}") for w in weights], flush=True)
+            print(
+                f"{share:.1%} against the first:", [float(f"{w:.3g}") for w in weights], flush=True
+            )
 
 
 if __name__ == "__main__":

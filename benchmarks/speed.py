@@ -94,9 +94,7 @@ class Bench:
         return float(subprocess.check_output(["./ping_pong", "./instant"], cwd=self.rig.folder))
 
     def hex_run(self) -> arena.Run:
-        return self.rig.play(
-            game="bridge", deals=500, engines=self.rig.instant_pair("legal")
-        )
+        return self.rig.play(game="bridge", deals=500, engines=self.rig.instant_pair("legal"))
 
     def fastchess(self) -> float:
         engines = [w for n in "ab" for w in ("-engine", "cmd=./instant_uci", f"name={n}")]

@@ -70,7 +70,7 @@ class Narrator:
             self.owed = ""
         if self.wants_view:
             out.write(b"view ")
-            out.write(self.encode(state.view(self.seat)))
+            out.write(self.encode(state.view_to_send(self.seat)))
             out.write(b"\n")
         if self.wants_legal:
             out.write(b"legal")

@@ -195,7 +195,8 @@ class Process:
         if poller.wary:
             poller.wary -= 1
             poller.pause_others(self)
-        self.lines.clear()
+        if self.lines:
+            self.lines.clear()
         self.partial = b""
         self.spoke = False
         self.ignored = ""
@@ -216,8 +217,11 @@ class Process:
         return bool(struct.unpack("i", waiting)[0] >= self.asked)
 
     def send(self, data: bytes) -> None:
-        self.unsent = self.unsent + data if self.unsent else data
-        self.flush()
+        if self.unsent:
+            self.unsent += data
+            self.flush()
+        else:
+            self.offer(data)
         self.remember(">", data)
 
     def remember(self, mark: str, data: bytes) -> None:
@@ -226,7 +230,13 @@ class Process:
             self.poller.note(self.name, mark, data)
 
     def flush(self) -> None:
-        data = self.unsent
+        data, self.unsent = self.unsent, b""
+        self.offer(data)
+        if not self.unsent:
+            self.poller.forget(self.stdin)
+
+    def offer(self, data: bytes) -> None:
+        """Write as much as the pipe takes, and keep the rest."""
         try:
             written = write(self.stdin, data) if self.stdin >= 0 else len(data)
         except BlockingIOError:
@@ -236,9 +246,6 @@ class Process:
         if written < len(data):
             self.unsent = data[written:]
             self.poller.watch(self.stdin, self, select.POLLOUT)
-        else:
-            self.unsent = b""
-            self.poller.forget(self.stdin)
 
     def serve(self, fd: int, awaited: bool) -> None:
         if fd == self.stdin:
@@ -281,7 +288,8 @@ class Process:
                 raise self.death()
             if not self.poller.wait(self, limit):
                 return None
-        return self.lines.pop().strip().removeprefix("\ufeff")
+        line = self.lines.pop().strip()
+        return line[1:] if line.startswith("\ufeff") else line
 
     def pass_over(self, line: str, word: str) -> None:
         """Note a line that is not the awaited `word`, in case that is glued to other text."""

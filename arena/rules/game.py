@@ -161,6 +161,10 @@ class State(Hooks):
         view.update(self.knowledge(seat))
         return view
 
+    def view_to_send(self, seat: int) -> View:
+        """`view` for a caller that only reads it, so that its parts may be shared."""
+        return self.view(seat)
+
     def whole(self) -> View:
         """The position with nothing hidden: the mover's view, the secrets and the outcome."""
         outcome = None if self.outcome is None else self.outcome.as_dict()

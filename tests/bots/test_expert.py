@@ -58,7 +58,7 @@ def test_its_advice_is_legal_and_repeats_in_every_variant():
     ("game_id", "options", "moves", "winners"),
     [
         ("bridge", {"size": 3}, "", {"b2", "a2", "c2", "c1", "a3"}),
-        ("streak", {}, "e5 b2 f5 i2", {"d5", "g5"}),
+        ("streak", {}, "e5 e1 f5 i2", {"d5", "g5"}),
     ],
 )
 def test_it_proves_a_win(game_id, options, moves, winners):
@@ -98,11 +98,13 @@ def test_it_keeps_to_the_clock_and_reports_on_its_moves(desk):
     }
     games = [{"game": game_id, "options": short[game_id]} for game_id in game_ids()]
     engines = ["expert", "random"]
-    run = desk.run(game=None, options=None, games=games, engines=engines, time="0.4+0.03", workers=2)
+    run = desk.run(
+        game=None, options=None, games=games, engines=engines, time="0.4+0.03", workers=2
+    )
     assert (len(run.games), len(run.forfeits)) == (20, 0)
     own = run.moves[run.moves.engine == "expert"]
-    assert own.score.between(0, 1).all()
-    assert (own.pv.str.split().str[0] == own.move).all()
+    assert own.info_score.between(0, 1).all()
+    assert (own.info_pv.str.split().str[0] == own.move).all()
 
 
 @pytest.mark.once

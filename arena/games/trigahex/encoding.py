@@ -170,7 +170,7 @@ class TrigahexEncoding(Encoding[TrigahexState]):
 
 def _places(layout: Layout) -> list[int]:
     """The open places and then the cards, each in reading order."""
-    return in_reading_order(layout.open_cells()) + in_reading_order(layout.taken)
+    return [*in_reading_order(layout.open_cells()), *in_reading_order(layout.taken)]
 
 
 def _chosen_kind(chosen: list[int]) -> i64:

@@ -40,7 +40,6 @@ WEIGHTS: Final[list[float]] = [1, 3, 9, 30, 120, 0.5, 0.35, 0.06, 45, 27, 45, 1.
 
 SHARED_WARINESS: Final = 0.9  # with two rivals, where the other one can block as well
 NOISE: Final = 3.0  # the most that chance adds to a move's gain in a playout
-CLEAR_LEAD: Final = 150.0  # the lead in worth that counts as 75%
 SHORTLIST: Final = 16
 VARIANTS: Final = 3  # the most shortlisted moves that differ only in the edges of the card
 
@@ -58,6 +57,7 @@ class Weights:
         self.cover: float = numbers[8]  # the worth of such a card in hand
         self.removal: float = numbers[9]
         self.reward: float = numbers[10]  # for drawing an action card
+        self.clear_lead: float = 150.0  # the lead in worth that counts as 75%
         self.wariness: float = numbers[11]  # how much a rival's worth weighs, if one's own weighs 1
 
     def hexagon(self, tally: i64, cards: i64, shut_out: i64, side: i64, toolkit: i64) -> float:
@@ -177,7 +177,7 @@ def prospects(position: Position, side: i64, weights: Weights) -> float:
     own, total = _standing(position, side, weights), 0.0
     for rival in range(i64(len(position.decks))):
         if rival != side:
-            total += squash((own - _standing(position, rival, weights)) / CLEAR_LEAD)
+            total += squash((own - _standing(position, rival, weights)) / weights.clear_lead)
     return total / (len(position.decks) - 1)
 
 

@@ -6,20 +6,20 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from arena.errors import InputError
-from arena.games.hexagonos.rules.layout import EMPTY, Layout
+from arena.games.hexagonos.rules.layout import Layout
 from arena.games.hexagonos.rules.moves import (
     DECLINE,
     FIRST_PLACEMENT,
     ORIGIN,
     PASS,
     PHASES,
+    PIECE_BITS,
     PLACING,
     PLACING_AGAIN,
     SKIP_SEAT,
     SKIPPING,
     STEALING,
     Notation,
-    PlacementTexts,
     face_of,
     is_steal,
     place_of,
@@ -40,7 +40,7 @@ from arena.games.hexagonos.rules.options import (
 from arena.games.hexagonos.rules.tiles import DOUBLE, REVERSE, SKIP, STEAL, TWO, TileSet
 from arena.rules.chance import Rng, shuffled
 from arena.rules.game import NO_TIMER, TIMEOUT, Game, State, View
-from arena.rules.move_texts import MoveTexts
+from arena.rules.move_texts import MoveTexts, PlacementTexts
 from arena.rules.options import Options
 from arena.rules.outcome import Outcome, rank_by
 
@@ -110,7 +110,7 @@ class Hexagonos(Game):
         return super().text(move) if move < FIRST_PLACEMENT else self.notation.write(move)
 
     def move_texts(self) -> MoveTexts:
-        return PlacementTexts(self.notation)
+        return PlacementTexts(self.write_move, FIRST_PLACEMENT, PIECE_BITS)
 
     def read_move(self, text: str) -> int:
         return self.notation.read(text)
@@ -189,12 +189,14 @@ class HexagonosState(State):
         layout, colours = self.layout, self.hexagonos.tiles.colours
         stealing = self.phase == STEALING
         faces = self.faces_held(self.to_move, stealing)
-        moves: list[int] = []
+        shown = vec[i64]([colours[face] for face in faces])
+        found, count = vec[i64]([0] * (len(faces) * len(layout.open) + 1)), i64(0)
         for cell in layout.open:
-            banned = layout.banned[cell]
-            for face in faces:
-                if colours[face] & banned == 0:
-                    moves.append(placement(layout.places[cell], face, stealing))
+            banned, first = layout.banned[cell], placement(layout.places[cell], 0, stealing)
+            for index in range(i64(len(faces))):  # no branch, which would often be guessed wrong
+                found[count] = first + 2 * faces[index]
+                count += i64(shown[index] & banned == 0)
+        moves: list[int] = [found[index] for index in range(count)]
         if stealing:
             moves.append(DECLINE)
         return moves or [PASS]
@@ -381,10 +383,6 @@ class HexagonosState(State):
         """The keys of `seat`'s view. Call it on the state that `as_seen_by` returns."""
         game, layout = self.hexagonos, self.layout
         tiles, notation = game.tiles, game.notation
-        tops: dict[str, str] = {}
-        for cell in range(len(layout.tops)):
-            if layout.tops[cell] != EMPTY:
-                tops[notation.write_place(layout.places[cell])] = tiles.texts[layout.tops[cell]]
         view: View = {
             "to_move": self.to_move,
             "phase": PHASES[self.phase],
@@ -397,7 +395,7 @@ class HexagonosState(State):
             "pile": len(self.pile),
             "hand_sizes": [len(hand) for hand in self.hands],
             "hand": tiles.names(self.hands[seat]),
-            "table": tops,
+            "table": layout.shown(notation),
         }
         if game.open_hands:
             view["hands"] = [tiles.names(hand) for hand in self.hands]

@@ -6,14 +6,12 @@ A *place* is a pair of coordinates packed into one number. A *placement* is a mo
 import re
 from typing import Final
 
-from librt.strings import BytesWriter
 from librt.vecs import vec
 from mypy_extensions import i64
 
 from arena.errors import MalformedMoveError
 from arena.games.hexagonos.rules.tiles import MAX_TILES, TileSet
 from arena.rules.grid import STEPS
-from arena.rules.move_texts import MoveTexts
 
 # What the seat to move has to decide.
 PLACING: Final = 0
@@ -28,6 +26,7 @@ SKIP_SEAT: Final = 2  # plus the seat
 FIRST_PLACEMENT: Final = 12
 
 _FACE_BITS: Final = 13
+PIECE_BITS: Final = _FACE_BITS + 1  # with the bit of a steal
 _REACH: Final = MAX_TILES  # no row of tiles gets further from the first one
 _WIDTH: Final = 2 * _REACH + 1
 ORIGIN: Final = _REACH * _WIDTH + _REACH
@@ -48,7 +47,7 @@ def placement(place: i64, face: i64, steals: bool) -> i64:
 
 
 def place_of(move: i64) -> i64:
-    return (move - FIRST_PLACEMENT) >> _FACE_BITS + 1
+    return (move - FIRST_PLACEMENT) >> PIECE_BITS
 
 
 def face_of(move: i64) -> i64:
@@ -108,26 +107,3 @@ class Notation:
         raise MalformedMoveError(
             f"{text!r:.40} is not TILE@q,r, steal:TILE@q,r, decline, skip:SEAT or pass"
         )
-
-
-class PlacementTexts(MoveTexts):
-    """Few placements stay legal for long, so each is put together from its tile and its place."""
-
-    def __init__(self, notation: Notation) -> None:
-        super().__init__(notation.write)
-        self.notation = notation
-        self.faces = [f" {text}@".encode() for text in notation.tiles.texts]
-
-    def write(self, out: BytesWriter, moves: list[int]) -> None:
-        place: i64 = -1
-        name = b""
-        for each in moves:
-            move: i64 = each
-            if move < FIRST_PLACEMENT or is_steal(move):
-                super().write(out, [each])
-                continue
-            if place_of(move) != place:
-                place = place_of(move)
-                name = self.notation.write_place(place).encode()
-            out.write(self.faces[face_of(move)])
-            out.write(name)

@@ -13,16 +13,16 @@ from arena.rules.chance import Rng
 from arena.rules.effort import Effort
 
 _NODES_A_CHANGE: Final = 0.2
+_HEAT: Final = 0.45  # in cells of the trail, at first
+_NARROW_WORTH: Final = 0.03
 _IMPOSSIBLE: Final = 1e9
 
 
 class Design:
     """The marks that are still to be made on a course: its blockers, its start and its end."""
 
-    def __init__(self, course: Course, marks: list[int], heat: float, narrow: float) -> None:
+    def __init__(self, course: Course, marks: list[int]) -> None:
         self.course = course
-        self.narrow = narrow
-        self.heat = heat
         self.first: i64 = i64(course.phase > START)  # the start is a mark, even once it is made
         self.marks = [course.start] * self.first + marks
         self.ground = course.copy()  # only its `free` and `exits` are kept up
@@ -40,7 +40,7 @@ class Design:
             if new == old or not self.move(slot, new):
                 continue
             trial = self.cost()
-            if trial <= cost - self.heat * (1.1 - effort.used) * math.log(1.0 - rng.fraction()):
+            if trial <= cost - _HEAT * (1.1 - effort.used) * math.log(1.0 - rng.fraction()):
                 cost = trial
                 if cost < least:
                     least, best = cost, marks.copy()
@@ -84,7 +84,8 @@ class Design:
         narrowness: i64 = 0
         for cell in range(terrain.size):
             narrowness += ground.free[cell] * SQUEEZE[ground.exits[cell]]
-        return float(Reach(ground, start, end).bound) - self.narrow * float(narrowness)
+        bound = Reach(ground, start, end).bound
+        return float(bound) - _NARROW_WORTH * float(narrowness) if bound else _IMPOSSIBLE
 
 
 def completed(course: Course, marks: list[int], rng: Rng) -> list[int]:

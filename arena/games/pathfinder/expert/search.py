@@ -13,7 +13,7 @@ from arena.games.pathfinder.strategy.search import PathfinderStrategy
 from arena.rules.chance import Rng
 from arena.rules.effort import Advice, Effort
 
-_PATIENCE: Final = 4  # turns in a row without a longer plan, after which it is simply followed
+_PATIENCE: Final = 10  # turns in a row without a longer plan, after which it is simply followed
 
 
 class PathfinderExpert(PathfinderStrategy):
@@ -22,8 +22,6 @@ class PathfinderExpert(PathfinderStrategy):
         self.plan: list[int] = []  # a whole trail
         self.idle: i64 = 0
         self.marks: list[int] = []  # the rest of a course
-        self.heat = 0.5
-        self.narrow = 0.03
 
     def advise(self, state: PathfinderState, effort: Effort, rng: Rng) -> Advice | None:
         if state.course.phase == STEP:
@@ -32,7 +30,7 @@ class PathfinderExpert(PathfinderStrategy):
 
     def block(self, state: PathfinderState, effort: Effort, rng: Rng) -> Advice:
         marks = completed(state.course, self.marks, rng)
-        design = Design(state.course, marks, self.heat, self.narrow)
+        design = Design(state.course, marks)
         marks = completed(state.course, design.anneal(effort, rng), rng)
         self.marks = marks[1:]
         end, line = state.copy(), []

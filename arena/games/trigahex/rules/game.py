@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from arena.errors import InputError
@@ -22,6 +23,7 @@ from arena.games.trigahex.rules.notation import (
     COLOURS,
     IN_HAND,
     PASS,
+    PIECE_BITS,
     PLACE,
     REMOVE,
     STACK,
@@ -39,6 +41,7 @@ from arena.games.trigahex.rules.piles import Hand, Pile
 from arena.games.trigahex.rules.position import ACTION_CARDS, Position, sample_position
 from arena.rules.chance import Rng, shuffled
 from arena.rules.game import Game, State, View
+from arena.rules.move_texts import MoveTexts, PlacementTexts
 from arena.rules.options import Flag, Options, Whole
 from arena.rules.outcome import Outcome, rank_by
 
@@ -138,6 +141,9 @@ class Trigahex(Game):
     def write_move(self, move: int) -> str:
         return move_text(move)
 
+    def move_texts(self) -> MoveTexts:
+        return PlacementTexts(self.write_move, 1 << PIECE_BITS, PIECE_BITS)
+
     def read_move(self, text: str) -> int:
         return move_number(text)
 
@@ -179,10 +185,11 @@ class TrigahexState(State):
             _add_moves(moves, PLACE, layout.spot(cell), playable & layout.fitting(cell))
         if not moves:
             moves.append(PASS)
+        taken = in_reading_order(layout.taken) if position.actions[seat].cards else vec[i64]()
         for action in range(i64(STACK + 1)):
             if not position.holds(seat, action):
                 continue
-            for cell in in_reading_order(layout.taken):
+            for cell in taken:
                 if layout.is_locked(cell) or (action != STACK and layout.is_stuck(cell)):
                     continue
                 if action == REMOVE:
@@ -254,7 +261,13 @@ class TrigahexState(State):
         return [self.position.layout.hexagons_of(side) for side in self.trigahex.sides]
 
     def knowledge(self, seat: int) -> View:
-        view = self.position.knowledge(seat)
+        view = self.position.knowledge(seat, False)
+        view["turns"], view["passes"] = self.turns, self.passes
+        return view
+
+    def view_to_send(self, seat: int) -> View:
+        view: View = {"seat": seat, "to_move": self.to_move, "scores": self.scores()}
+        view.update(self.position.knowledge(seat, True))
         view["turns"], view["passes"] = self.turns, self.passes
         return view
 

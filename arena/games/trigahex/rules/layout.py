@@ -260,7 +260,13 @@ def empty_layout(white_counts: bool, stuck_forever: bool) -> Layout:
     return layout
 
 
-def in_reading_order(cells: vec[i64]) -> list[int]:
-    ordered: list[int] = [cell for cell in cells]  # noqa: C416
-    ordered.sort()
+def in_reading_order(cells: vec[i64]) -> vec[i64]:
+    """An insertion sort: on a table's few cells it beats boxing them for `list.sort`."""
+    ordered = cells[:]
+    for index in range(i64(1), len(ordered)):
+        cell, slot = ordered[index], index
+        while slot and ordered[slot - 1] > cell:
+            ordered[slot] = ordered[slot - 1]
+            slot -= 1
+        ordered[slot] = cell
     return ordered

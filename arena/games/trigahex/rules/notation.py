@@ -33,6 +33,7 @@ ACTION_NAMES: Final = ["remove", "replace", "stack"]
 
 PASS: Final = 0  # no other move has this number: its spot is too far out to be written
 
+PIECE_BITS: Final = 8  # of a move, for its kind and its card
 _SPOT_BITS: Final = 21
 _REACH: Final = 1 << 20
 ORIGIN: Final = _REACH << _SPOT_BITS | _REACH
@@ -102,11 +103,11 @@ def read_spot(name: str) -> i64:
 
 def make_move(kind: i64, spot: i64, card: i64) -> i64:
     """`card` is 0 for a removal."""
-    return spot << 8 | kind << 6 | card
+    return spot << PIECE_BITS | kind << 6 | card
 
 
 def spot_of(move: i64) -> i64:
-    return move >> 8
+    return move >> PIECE_BITS
 
 
 def kind_of(move: i64) -> i64:

@@ -34,8 +34,9 @@ from arena.rules.chance import Rng
 from arena.rules.game import View
 
 ACTION_CARDS: Final = [REMOVE] * 6 + [REPLACE] * 6 + [STACK] * 6
-_SHOWN: Final[list[list[View]]] = [
-    [{"side": side, "card": name} for name in CARD_NAMES] for side in range(3)
+# Each pile of one card as a view shows it, by side and card.
+_LONE: Final[list[list[list[View]]]] = [
+    [[{"side": side, "card": name}] for name in CARD_NAMES] for side in range(3)
 ]
 
 
@@ -102,17 +103,19 @@ class Position:
     def return_to_deck(self, piece: i64) -> None:
         self.decks[side_of(piece)].put_under(IN_HAND[face_of(piece)])
 
-    def knowledge(self, seat: int) -> View:
+    def knowledge(self, seat: int, shared: bool) -> View:
         layout = self.layout
         piles: dict[str, list[View]] = {}
         locked = []
         for cell in in_reading_order(layout.taken):
             name = spot_name(layout.spot(cell))
-            piles[name] = [_shown(layout.tops[cell])]
+            top = layout.tops[cell]
+            piles[name] = _LONE[side_of(top)][face_of(top)] if shared else [_shown(top)]
             if layout.is_locked(cell):
                 locked.append(name)
         for spot, piece in layout.covered:
-            piles[spot_name(spot)].insert(-1, _shown(piece))
+            pile = piles[spot_name(spot)] = piles[spot_name(spot)].copy()
+            pile.insert(-1, _shown(piece))
         view: View = {
             "hand": _cards(sorted(self.hands[seat].cards)),
             "actions": _actions(sorted(self.actions[seat].cards)),
@@ -152,7 +155,7 @@ class Position:
 
 
 def _shown(piece: i64) -> View:
-    return _SHOWN[side_of(piece)][face_of(piece)].copy()
+    return _LONE[side_of(piece)][face_of(piece)][0].copy()
 
 
 def _cards(cards: list[int]) -> list[str]:
