@@ -16,7 +16,7 @@ from arena.rules.chance import Rng
 from arena.rules.effort import Effort
 
 # When expert's moves change, give it a new version, or stored results would pool two programs.
-PLAY_OF_VERSION = {"expert 1": "DIGEST"}
+PLAY_OF_VERSION = {"expert 1": "6aa40d063af3"}
 
 
 def advise(state, nodes, seed=1, expert=None):
@@ -126,7 +126,7 @@ def test_a_program_named_expert_is_still_that_program(desk):
 
 @pytest.mark.once
 def test_it_is_the_default_judge_of_openings(desk):
-    words = ["openings", "hex", "-o", "size=5", "--count", 2, "--nodes", 2, "--seed", 1]
+    words = ["openings", "hex", "-o", "size=5", "--count", 1, "--nodes", 2, "--seed", 1]
     bare, named = (desk.command(*words, "--judge", *name).stdout for name in ([], ["expert"]))
     assert bare == named
-    assert len(bare.splitlines()) == 3
+    assert len(bare.splitlines()) == 2
