@@ -9,12 +9,14 @@ Everything is seeded and limited by nodes, so no result depends on the machine's
 import argparse
 import json
 import sys
+import tempfile
 from collections import Counter
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from typing import Any
 
+import arena
 from arena.bots.search import Search, best_by_heuristic
 from arena.games.hexmatch import SPEC
 from arena.games.hexmatch.rules.board import (
@@ -230,6 +232,17 @@ def table(records: list[Record]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
+def solved_at_a_second(folder: str) -> dict[str, int]:
+    """The puzzles that each searching bot solves in the arena, with one attempt at each."""
+    games = [
+        {"game": "hexmatch", "players": 1, "label": f"p{number}", "options": {"scenario": number}}
+        for number in range(1, len(stored_records()) + 1)
+    ]
+    engines = ["expert", "mcts"]
+    seats = arena.run(games=games, engines=engines, deals=1, time={"move": 1}, out=folder).seats
+    return {name: int((seats["rank"][seats.engine == name] == 1).sum()) for name in engines}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=SEED, help="for the candidates and the bots")
@@ -237,7 +250,12 @@ def main() -> None:
     parser.add_argument(
         "--measure", action="store_true", help="only try the stored puzzles, and write nothing"
     )
+    parser.add_argument("--race", action="store_true", help="only play expert and mcts on them")
     arguments = parser.parse_args()
+    if arguments.race:
+        with tempfile.TemporaryDirectory() as folder:
+            print(solved_at_a_second(f"{folder}/puzzles"))
+        return
     if arguments.measure:
         records = [{**old, "solved": measure(old, arguments.seed)} for old in stored_records()]
     else:

@@ -58,7 +58,7 @@ def test_its_advice_is_legal_and_repeats_in_every_variant():
     ("game_id", "options", "moves", "winners"),
     [
         ("bridge", {"size": 3}, "", {"b2", "a2", "c2", "c1", "a3"}),
-        ("streak", {}, "e5 e1 f5 i2", {"d5", "g5"}),
+        ("streak", {}, "j5 f1 k5 u1", {"i5", "l5"}),
     ],
 )
 def test_it_proves_a_win(game_id, options, moves, winners):
