@@ -11,7 +11,7 @@ from arena.rules.outcome import side_points
 
 
 class Batch:
-    """The flat arrays hold each game's part in turn, and are written over by every step."""
+    """The flat arrays hold each game's part in turn."""
 
     def __init__(self, game: Game, encoding: Encoding[Any], count: i64, key: str) -> None:
         self.game = game
@@ -20,29 +20,27 @@ class Batch:
         self.deals: i64 = 0
         self.states: list[State] = [self.deal() for _ in range(count)]
         self.chosen: list[list[int]] = [[] for _ in range(count)]
-        self.observations: vec[float] = vec[float]([0.0] * (count * encoding.size))
-        self.masks: vec[u8] = vec[u8]([0] * (count * encoding.actions))
+        self.observations: vec[float] = vec[float]()
+        self.masks: vec[u8] = vec[u8]()
         self.to_move: vec[i64] = vec[i64]([0] * count)
         self.rewards: vec[float] = vec[float]([0.0] * (count * game.players))
         self.done: vec[u8] = vec[u8]([0] * count)
-        for place in range(count):
-            self.look(place)
+        self.look()
 
     def deal(self) -> State:
         self.deals += 1
         return self.game.start(f"{self.key} {self.deals}")
 
-    def look(self, place: i64) -> None:
-        encoding, state, chosen = self.encoding, self.states[place], self.chosen[place]
-        observations, masks = self.observations, self.masks
-        at, mask_at = place * encoding.size, place * encoding.actions
-        for index in range(at, at + encoding.size):
-            observations[index] = 0.0
-        for index in range(mask_at, mask_at + encoding.actions):
-            masks[index] = 0
-        encoding.observe(state, state.to_move, chosen, observations, at)
-        encoding.mark_legal(state, chosen, masks, mask_at)
-        self.to_move[place] = state.to_move
+    def look(self) -> None:
+        encoding, count = self.encoding, i64(len(self.states))
+        self.observations = vec[float]()  # so that the old and the new are never both held
+        observations = self.observations = vec[float]([0.0] * (count * encoding.size))
+        masks = self.masks = vec[u8]([0] * (count * encoding.actions))
+        for place in range(count):
+            state, chosen = self.states[place], self.chosen[place]
+            encoding.observe(state, state.to_move, chosen, observations, place * encoding.size)
+            encoding.mark_legal(state, chosen, masks, place * encoding.actions)
+            self.to_move[place] = state.to_move
 
     def step(self, actions: list[int]) -> None:
         """The actions must be legal."""
@@ -61,4 +59,4 @@ class Batch:
                 self.rewards[place * players + seat] = points
             if outcome is not None:
                 self.states[place] = self.deal()
-            self.look(place)
+        self.look()

@@ -9,6 +9,7 @@ from arena.games.bridge.rules import EMPTY, Bridge, BridgeState
 from arena.rules.encoding import Encoding
 
 PLANES: Final = 3  # own stones, the opponent's, and empty cells
+_PLANES_BY_OWNER: Final = [vec[i64]([2, 0, 1]), vec[i64]([2, 1, 0])]  # for each seat, from EMPTY on
 
 
 class BridgeEncoding(Encoding[BridgeState]):
@@ -26,10 +27,9 @@ class BridgeEncoding(Encoding[BridgeState]):
         self, state: BridgeState, seat: i64, chosen: list[int], out: vec[float], at: i64
     ) -> None:
         owners, numbers = state.owners, self.numbers[seat]
+        planes = _PLANES_BY_OWNER[seat]  # a branch here would often be guessed wrong
         for cell in range(self.cells):
-            owner = owners[cell]
-            plane: i64 = 2 if owner == EMPTY else owner ^ seat
-            out[at + PLANES * numbers[cell] + plane] = 1.0
+            out[at + PLANES * numbers[cell] + planes[owners[cell] - EMPTY]] = 1.0
 
     def actions_of(self, state: BridgeState, move: int) -> list[int]:
         return [self.numbers[state.to_move][move]]
