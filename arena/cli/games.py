@@ -2,10 +2,13 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.shared import say
+from arena.cli.shared import Style, StyleOption, say
 
 
-def games(game: Annotated[str | None, typer.Argument(metavar="[GAME]")] = None) -> None:
+def games(
+    game: Annotated[str | None, typer.Argument(metavar="[GAME]")] = None,
+    style: StyleOption = Style.TABLE,
+) -> None:
     """List the games, or show one game's options and notation.
 
     \b
@@ -16,6 +19,9 @@ def games(game: Annotated[str | None, typer.Argument(metavar="[GAME]")] = None) 
     from arena.protocol.narrator import option_word
     from arena.tournament.books import SHIPPED
 
+    if style != Style.TABLE:
+        _print_for_programs(game, style)
+        return
     if game is None:
         for spec in map(find_spec, game_ids()):
             say([f"{spec.id:11} {','.join(map(str, spec.players)):12} {spec.summary}"])
@@ -41,3 +47,22 @@ def games(game: Annotated[str | None, typer.Argument(metavar="[GAME]")] = None) 
     books = sorted(path.stem for path in SHIPPED.glob(f"{spec.id}*.txt"))
     lines += [f"books of even openings: {', '.join(books)}"] if books else []
     say(lines)
+
+
+def _print_for_programs(game: str | None, style: Style) -> None:
+    """A row for each game, or for each option of one."""
+    import pandas as pd
+
+    from arena.games.registry import find_spec, game_ids
+    from arena.protocol.narrator import option_word
+    from arena.report.tables import print_frame
+
+    if game is None:
+        columns = ["game", "title", "players", "summary"]
+        specs = map(find_spec, game_ids())
+        rows = [[s.id, s.title, ",".join(map(str, s.players)), s.summary] for s in specs]
+    else:
+        columns = ["option", "default", "allowed", "meaning"]
+        options = find_spec(game).options
+        rows = [[o.name, option_word(o.default) or "none", o.allowed, o.meaning] for o in options]
+    print_frame(pd.DataFrame(rows, columns=columns), style)

@@ -44,14 +44,14 @@ class Quiet:
     def warn(self, message: str) -> None:
         self.write(f"warning: {message}")
 
-    def begin(self, done: int, total: int | None, shows_ratings: bool) -> None:
+    def begin(self, done: int, total: int | None, note: str, shows_ratings: bool) -> None:
         self.total, self.shows_ratings = total, shows_ratings
         if not self.began:
             self.began, self.done, self.resumed = True, done, done
             self.started = self.shown = time.monotonic()
-            planned = (
-                "playing until there is a verdict" if total is None else f"{total:,} games planned"
-            )
+            planned = "playing until there is a verdict"
+            if total is not None:
+                planned = f"{total:,} games planned{note}"
             self.say(f"{planned}; resuming after {done:,}" if done else planned)
 
     def advance(self, records: list[Record], status: str) -> None:
@@ -97,10 +97,10 @@ class LiveProgress(PlainProgress):
         self.table: Any = None
         self.closed = threading.Event()
 
-    def begin(self, done: int, total: int | None, shows_ratings: bool) -> None:
+    def begin(self, done: int, total: int | None, note: str, shows_ratings: bool) -> None:
         if shows_ratings and not self.began:
             threading.Thread(target=self._keep_table, daemon=True).start()
-        super().begin(done, total, shows_ratings)
+        super().begin(done, total, note, shows_ratings)
 
     def _keep_table(self) -> None:
         from arena.report.tables import ratings_table  # numpy is slow to load
@@ -143,8 +143,8 @@ class TerminalProgress(LiveProgress):
             printable_lines(message), soft_wrap=True, markup=False, highlight=False, emoji=False
         )
 
-    def begin(self, done: int, total: int | None, shows_ratings: bool) -> None:
-        super().begin(done, total, shows_ratings)
+    def begin(self, done: int, total: int | None, note: str, shows_ratings: bool) -> None:
+        super().begin(done, total, note, shows_ratings)
         self.bar.reset(self.task, completed=done)
         self.bar.tasks[0].total = total
         self.live.start()

@@ -37,8 +37,8 @@ MAX_FAILED_STARTS = 3
 class Progress(Protocol):
     def say(self, message: str) -> None: ...
     def warn(self, message: str) -> None: ...
-    def begin(self, done: int, total: int | None, shows_ratings: bool) -> None:
-        """Called as play begins, and again whenever the field changes."""
+    def begin(self, done: int, total: int | None, note: str, shows_ratings: bool) -> None:
+        """Called as play begins, and whenever the field changes. `note` qualifies the total."""
 
     def advance(self, records: list[Record], status: str) -> None:
         """Called several times a second, with the games that were just stored."""
@@ -151,7 +151,8 @@ class Runner:
 
     def _announce(self, system: Format, store: Store) -> None:
         done, left = store.count(), system.games_left(store)
-        self.progress.begin(done, None if left is None else done + left, bool(system.shows))
+        total = None if left is None else done + left
+        self.progress.begin(done, total, system.size_note(), bool(system.shows))
 
     def _play(self, system: Format, store: Store) -> bool:
         system.open_ended = self.intake is not None

@@ -1,6 +1,7 @@
 """What a person sees in a terminal."""
 
 import contextlib
+import json
 import os
 import pty
 import subprocess
@@ -102,3 +103,18 @@ def test_windows_is_pointed_to_wsl(monkeypatch):
     monkeypatch.setattr("sys.platform", "win32")
     with pytest.raises(SystemExit, match="WSL"):
         main()
+
+
+def test_games_and_their_options_are_printed_for_programs(desk):
+    listed = json.loads(desk.command("games", "--format", "json").stdout)
+    assert [row["game"] for row in listed] == list(game_ids())
+    options = desk.command("games", "bridge", "--format", "csv").stdout.splitlines()
+    assert options[0] == "option,default,allowed,meaning"
+    assert options[1].startswith("size,11,")
+
+
+def test_a_ladder_says_that_it_may_play_more_games_than_it_plans(desk):
+    file = desk.write(
+        format="ladder", ladder={"games": 4}, deals=None, engines=["random", "greedy"]
+    )
+    assert "4 games planned at least" in desk.command("run", file).stderr
