@@ -67,6 +67,19 @@ def _runtime(program: str, setup: Setup) -> list[Path]:
     return needed
 
 
+@functools.cache
+def _users_compilers() -> tuple[Path, ...]:
+    """Those of the starters' compilers that are only on the user's PATH, as rustup's is."""
+    found = []
+    for name in ("rustc", "javac"):
+        path = None if shutil.which(name, path=SYSTEM_PATH) else shutil.which(name)
+        if path and name == "rustc":  # rustup's program only stands in for its toolchain's
+            asked = subprocess.run([path, "--print", "sysroot"], capture_output=True, cwd="/")
+            path = shutil.which(name, path=f"{os.fsdecode(asked.stdout).strip()}/bin")
+        found += [Path(path).resolve()] if path else []
+    return tuple(found)
+
+
 def _forbidden(spec: EngineSpec, setup: Setup, runtime: list[Path]) -> list[Path]:
     """The arena's secrets, and the other engines' files that this one does not share."""
     folder = Path(spec.folder).resolve()
@@ -99,7 +112,8 @@ def confine(
     folder, program = Path(spec.folder).resolve(), command[0]
     if Path(program).is_relative_to(spec.folder) and program != sys.executable:
         program = str(folder / Path(program).relative_to(spec.folder))
-    runtime = _runtime(program, setup)
+    compilers = _users_compilers() if writable else ()
+    runtime = [path for one in (program, *compilers) for path in _runtime(str(one), setup)]
     # An entrant writes its own command, so that must not open any file outside its folder.
     arguments = {} if spec.copy else {**named_files(spec), **listed_files(spec)}
     named = [
@@ -118,7 +132,8 @@ def confine(
             emptied = ["--tmpfs", str(path), "--remount-ro"]
             words += [*(emptied if path.is_dir() else ["--ro-bind", os.devnull]), str(path)]
     words += ["--remount-ro", "/", "--chdir", "/tmp" if spec.builtin else str(folder)]
-    env = {"PATH": SYSTEM_PATH, "HOME": "/tmp", "TMPDIR": "/tmp", "LANG": "C.UTF-8"}
+    search = os.pathsep.join([SYSTEM_PATH, *(str(compiler.parent) for compiler in compilers)])
+    env = {"PATH": search, "HOME": "/tmp", "TMPDIR": "/tmp", "LANG": "C.UTF-8"}
     if program == sys.executable:  # of these folders, it sees only what `_runtime` lists
         places = [str(Path(__file__).parents[2]), site.getusersitepackages()]
         env["PYTHONPATH"] = os.pathsep.join(places)

@@ -32,8 +32,8 @@ def play_briefly(desk, text):
 @pytest.mark.once
 @pytest.mark.parametrize("path", sorted(ROOT.glob("tournaments/*.yaml")), ids=lambda p: p.stem)
 def test_a_shipped_tournament(desk, path):
-    text = path.read_text().replace("../", f"{ROOT}/").replace("file: ", f"file: {path.parent}/")
-    play_briefly(desk, text)
+    text = path.read_text().replace("../", f"{ROOT}/")
+    play_briefly(desk, re.sub(r"file: (?=\S+\.txt)", f"file: {path.parent}/", text))
 
 
 def test_every_game_has_its_file_and_its_page():
