@@ -221,12 +221,14 @@ class Bench:
                     pass
                 return 1000 * (time.perf_counter() - started)
 
-        bot, bare = medians(
+        names = ("mcts", "expert")
+        bare, *bots = medians(
             25,
-            partial(until_output, *ARENA, "engine", "mcts"),
             partial(until_output, sys.executable, "-c", "pass"),
+            *(partial(until_output, *ARENA, "engine", name) for name in names),
         )
-        yield Row("ms to a built-in's haiok, against python -c pass", bot, bare, at_most=5)
+        for name, bot in zip(names, bots):
+            yield Row(f"ms to {name}'s haiok, against python -c pass", bot, bare, at_most=5)
 
     def swiss(self) -> Iterator[Row]:
         def slowest_round(entrants: int, size: int) -> float:
