@@ -1,4 +1,4 @@
-"""Measures each speed target beside its baseline. docs/performance.md explains the rows."""
+"""Measures each speed beside its baseline. docs/performance.md explains the rows."""
 
 import argparse
 import contextlib
