@@ -10,6 +10,6 @@ engines:
     command: mohex --use-logfile=0
     time: {move: 30}  # `init` limits it instead
     init:
-      - param_mohex max_games 450
+      - param_mohex max_games 600
       - param_mohex fillin_map_bits 10
       - param_mohex perform_pre_search 0

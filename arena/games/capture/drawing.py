@@ -46,8 +46,8 @@ class CaptureDrawing(Drawing[CaptureState]):
             stamp_cells(picture, stamps(capture.grid, Picture.claim, capture.players), state.owners)
         if last >= 0:
             picture.line(_ends(capture)[last], YELLOW, 0.7)
-        lines, count = _lines(capture), untraced.count
-        picture.shapes += [line for line, place in zip(lines, untraced.places) if place >= count]
+        lines, traced = _lines(capture), sorted(untraced.items[untraced.count :])
+        picture.shapes += [lines[edge] for edge in traced]
 
     def goal(self, state: CaptureState) -> str:
         capture = state.capture
