@@ -19,7 +19,9 @@ from arena.rules.hooks import squash
 
 Gains = tuple[float, float, float, float]  # the points to come for the mover and the next seats
 _FADE: Final = 0.85  # each turn, since the real moves will spoil some of what is foreseen
-_CATALYST_WORTH: Final = 8.0  # beyond its points, for each turn in which it may yet be needed
+_CATALYST_WORTH: Final = 2.0  # beyond its points, for each turn in which it may yet be needed
+_TURNS_A_CELL: Final = 2.5  # how long a free cell keeps the game going, since matches free others
+_SPREAD: Final = 150.0  # about how far one turn moves the lead
 _NODES_A_BOARD: Final = 0.3
 _MAX_DEPTH: Final = 7
 
@@ -53,38 +55,49 @@ class Expectimax:
         self.chances = vec[float]([unseen.count(tier) / max(1, len(unseen)) for tier in range(7)])
         self.chances[0] = 0.0 if unseen else 1.0  # the tier 0 stands for no tile
         self.turns: i64 = state.reserve + len(state.carousel)
+        scores = state.tally(CATALYST_POINTS)
+        own = scores.pop(state.to_move)
+        self.leads = [float(own - rival) for rival in scores]
 
     def advise(self, rng: Rng) -> Advice:
         state, moves = self.state, self.state.legal()
         rng.shuffle(moves)
         starts: list[tuple[float, Outlook]] = []
         for move in sorted(moves, key=lambda move: cleared_by(move) != NO_CELL):
-            board, points = state.board.copy(), 0.0
-            if cleared_by(move) != NO_CELL:
+            board, spends = state.board.copy(), cleared_by(move) != NO_CELL
+            if spends:
                 board.remove(cleared_by(move))
-                points -= CATALYST_POINTS + _CATALYST_WORTH * float(min(self.turns - 1, 40))
-            points += float(board.play(cell_of(move), tier_of(move)))
+            points = float(board.play(cell_of(move), tier_of(move)))
+            if spends:
+                points -= CATALYST_POINTS + _CATALYST_WORTH * self.turns_left(board)
             moves[len(starts)] = move
             starts.append((points, Outlook(board, self.strategy)))
             if not self.effort.spend(_NODES_A_BOARD):
                 break
-        ranked = sorted([(-points, place) for place, (points, _) in enumerate(starts)])
+        ranked = sorted([(-self.share(moves[p], *starts[p], 0), p) for p in range(len(starts))])
         for depth in range(1, min(self.turns, _MAX_DEPTH + 1)):
-            deeper = [(-self.worth(moves[p], *starts[p], depth), p) for _, p in ranked]
+            deeper = [(-self.share(moves[p], *starts[p], depth), p) for _, p in ranked]
             if self.effort.used >= 1.0:
                 break
             ranked = sorted(deeper)[: max(6, 160 >> depth)]
-        scores = state.tally(CATALYST_POINTS)
-        own = scores.pop(state.to_move) - ranked[0][0]
-        scale = 150.0 * (float(self.turns) + 1.0) ** 0.5
-        share = sum([squash((own - rival) / scale) for rival in scores]) / len(scores)
-        return Advice([moves[ranked[0][1]]], share)
+        return Advice([moves[ranked[0][1]]], -ranked[0][0])
 
-    def worth(self, move: int, points: float, outlook: Outlook, depth: i64) -> float:
+    def turns_left(self, board: Board) -> float:
+        """About how many turns will follow a move that leaves this board."""
+        return min(float(self.turns - 1), _TURNS_A_CELL * float(board.free))
+
+    def share(self, move: int, points: float, outlook: Outlook, depth: i64) -> float:
+        """The share of its rivals that the mover expects to beat.
+
+        A lead is safer with fewer turns left, so a leader fills the board and the others clear it.
+        """
         left = self.state.carousel.copy()
         left.remove(tier_of(move))
         left += [0, 0]
-        return self.lead(self.with_move(points, self.drawn(outlook, left[0], left[1], depth)))
+        later = self.drawn(outlook, left[0], left[1], min(depth, outlook.board.free))
+        gain, turns = self.lead(self.with_move(points, later)), self.turns_left(outlook.board)
+        scale = _SPREAD * (turns + 1.0) ** 0.5 if turns else 1.0
+        return sum([squash((lead + gain) / scale) for lead in self.leads]) / len(self.leads)
 
     def with_move(self, points: float, later: Gains) -> Gains:
         a, b, c, d = later

@@ -1,5 +1,7 @@
 """Which search serves which kind of Hex Match."""
 
+from typing import Final
+
 from arena.games.hexmatch.expert.beam import best_line, is_solved
 from arena.games.hexmatch.expert.outlook import Expectimax
 from arena.games.hexmatch.rules.game import HexMatch, HexMatchState
@@ -9,16 +11,20 @@ from arena.rules.chance import Rng
 from arena.rules.effort import Advice, Effort
 from arena.rules.hints import NEVER, SearchHints
 
+_CRAMPED: Final = 3  # with so few free cells no move is idle, as the expectimax assumes
+
 
 class HexMatchExpert(HexMatchStrategy):
     def __init__(self, game: HexMatch) -> None:
         super().__init__(game)
-        if game.hidden:
+        if game.hidden and game.goal != NO_GOAL:
             self.hints = SearchHints(width=12, horizon=12, expand_after=NEVER, score_scale=20000.0)
         self.plan: list[int] = []  # the rest of a puzzle's best line
 
     def advise(self, state: HexMatchState, effort: Effort, rng: Rng) -> Advice | None:
         if self.goal == NO_GOAL:
+            if state.board.free <= _CRAMPED:
+                return None
             return Expectimax(self, state, effort).advise(rng)
         if state.hexmatch.hidden:
             return None
