@@ -1,4 +1,4 @@
-"""The chances of rings: a seat's own from the tiles in its hand, and its rivals' from the table."""
+"""The chances of rings: a seat's own from the tiles in its hand, and its rival's from the table."""
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -12,7 +12,7 @@ class Odds:
     """The constants of `expert`."""
 
     def __init__(self) -> None:
-        self.survival: float = 0.6  # of a ring, over one turn of each rival
+        self.survival: float = 0.6  # of a ring, over one turn of the rival
         self.two_sides: float = 0.8  # of drawing in time a tile that must match on two sides
         self.further_side: float = 0.45  # what each further side leaves of that
         self.second_ring: float = 0.4  # the weight of every ring but the best
@@ -22,10 +22,9 @@ class Odds:
 
 
 class Rings:
-    def __init__(self, tiles: TileSet, odds: Odds, players: i64) -> None:
+    def __init__(self, tiles: TileSet, odds: Odds) -> None:
         self.tiles, self.odds = tiles, odds
-        self.survival: float = odds.survival ** (float(players - 1) ** 0.5)
-        self.skip_gains_a_turn = players == 2
+        self.survival: float = odds.survival
         # Of the ring that is being judged, by side: the colours that a gap may not have, which
         # is 0 where there is a tile, and the face that is planned for the gap.
         self.banned = vec[i64]([0] * 6)
@@ -34,7 +33,7 @@ class Rings:
 
     def gains_a_turn(self, kind: i64) -> bool:
         power = self.tiles.powers[kind]
-        return power == TWO or (power == SKIP and self.skip_gains_a_turn)
+        return power in (TWO, SKIP)
 
     def own_chance(self, layout: Layout, hand: list[int], turns: float) -> float:
         self.hand = vec[i64]([kind for kind in hand if not self.tiles.wild[kind]])

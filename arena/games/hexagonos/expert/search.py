@@ -1,4 +1,4 @@
-"""Each placement is judged by its points, and by the rings that it builds and spoils."""
+"""With two players, a placement is judged by its points and the rings that it builds and spoils."""
 
 from typing import Final
 
@@ -22,11 +22,11 @@ class HexagonosExpert(HexagonosStrategy):
     def advise(self, state: HexagonosState, effort: Effort, rng: Rng) -> Advice | None:
         game, seat = state.hexagonos, state.to_move
         turns = turns_left(state, seat)
-        if game.players == 1 or turns < _LAST_TURNS or state.phase == SKIPPING:
+        # At a larger table, two seats that spoil each other's rings lose on points to a third.
+        if game.players != 2 or turns < _LAST_TURNS or state.phase == SKIPPING:
             return None
-        rings, odds = Rings(game.tiles, self.odds, game.players), self.odds
-        others = [hand for other, hand in enumerate(state.hands) if other != seat]
-        unseen = {kind for hand in [*others, state.pile] for kind in hand}
+        rings, odds = Rings(game.tiles, self.odds), self.odds
+        unseen = {*state.hands[1 - seat], *state.pile}
         rivals = sorted([kind for kind in unseen if not game.tiles.wild[kind]])
         ranked = sorted([(-move_worth(state, move), rng.word(), move) for move in state.legal()])
         best, best_worth, best_chance = ranked[0][2], -1e18, 0.0
