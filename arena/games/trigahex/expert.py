@@ -28,4 +28,4 @@ class TrigahexExpert(TrigahexStrategy):
         super().__init__(game, weights)
         self.weights.clear_lead = 450.0
         hints = self.hints
-        hints.expand_after, hints.width, hints.horizon, hints.prior = NEVER, 8, 6, 0.7
+        hints.expand_after, hints.width, hints.horizon, hints.prior = NEVER, 8, 16, 0.7
