@@ -1,4 +1,4 @@
-# Is expert stronger than greedy with three sides, and in a team? docs/bots.md has the results.
+# Is expert stronger than greedy with three sides? docs/bots.md has the results.
 games:
   - {game: capture, players: 3}
   - {game: strike, players: 3}
@@ -9,7 +9,6 @@ games:
     options: {combine: math, restricted_wilds: true, destroyable_walls: true, max_turns: 300}
   - {game: trigahex, players: 3}
   - {game: hexmatch, players: 3}
-  - {game: hexmatch, label: cooperative, options: {mode: cooperative, diamonds: 3}}
 deals: 14
 time: {move: 0.1}
 engines: [expert, greedy]
