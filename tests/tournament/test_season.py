@@ -2,8 +2,10 @@
 
 import shutil
 import signal
+import sqlite3
 import sys
 import time
+from contextlib import closing
 
 import pytest
 from harness import ROOT, puppet, wait_until
@@ -89,8 +91,9 @@ def test_watch_takes_in_changes_and_survives_kill_9(desk):
     process.kill()
     process.wait()
     process = desk.start("run", file, "--watch")
+    has("b@1", 30)  # first, since a deal of a@1 could not be finished once it is replaced
     hand_in(desk, "a", f"{STARTER}# 2")
-    has("a@2", 30), has("b@1", 30)
+    has("a@2", 30)
     shutil.rmtree(desk.folder / "in/b")
     desk.write(**{**keys, "engines": ["greedy", {"builtin": "random", "withdrawn": True}]})
     wait_until(lambda: set(desk.load().standings().engine) == {"a@2", "greedy"})
@@ -100,6 +103,24 @@ def test_watch_takes_in_changes_and_survives_kill_9(desk):
     assert games.groupby("deal").size().eq(2).all()
     assert games.name.is_unique
     desk.command("verify", "results/cup")
+
+
+def test_deals_that_a_leaver_cannot_finish_are_made_up_for(desk):
+    keys = {"format": "ladder", "deals": None, "ladder": {"games": 20}}
+    desk.run(**keys, engines=entrants(3))
+    lost = """SELECT number FROM games
+        WHERE rotation = 1 AND table_id IN (SELECT id FROM tables WHERE engines LIKE '%p0%')"""
+    with closing(sqlite3.connect(desk.folder / "results/cup/results.sqlite")) as db, db:
+        for table in ("moves", "seats"):
+            db.execute(f"DELETE FROM {table} WHERE game IN ({lost})")
+        db.execute(f"DELETE FROM games WHERE number IN ({lost})")
+    before = games_of(desk.load())
+    assert min(before["p1@1"], before["p2@1"]) < 20
+    after = games_of(
+        desk.run(**keys, engines=[{"name": "p0", "withdrawn": True}, *entrants(3)[1:]])
+    )
+    assert min(after["p1@1"], after["p2@1"]) >= 20
+    assert after["p0@1"] == before["p0@1"]
 
 
 def test_the_ladder_orders_a_field_as_well_as_a_round_robin_of_twice_the_games(tmp_path):

@@ -90,8 +90,12 @@ class Ladder(Format):
         self.estimate.start_from(ratings.engines, ratings.fit.strength, ratings.tally)
         for label, table, games, end in store.table_progress():
             self._book(label, table, end)
-            if games < end * self.games_in_deal(label, len(table)):
-                yield Block(1, label, table, range(end), own_lines=True)  # it was interrupted
+            missing = end * self.games_in_deal(label, len(table)) - games  # it was interrupted
+            if missing and set(table).issubset(self.active()):
+                yield Block(1, label, table, range(end), own_lines=True)
+            elif missing:  # one has left, so the others are still due the unfinished deals
+                unfinished = min(missing, end) * self._games_each(label)
+                self.planned[label].subtract(dict.fromkeys(table, unfinished))
         rng = np.random.default_rng(int(derive(self.manifest.seed, "ladder", store.count()), 16))
         while True:
             engines = self.manifest.engines
