@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 import surface
-from harness import ROOT, game_list
+from harness import ROOT, drop_games, game_list
 
 import arena
 from arena.rules.chance import Rng
@@ -97,9 +97,7 @@ def test_a_released_knockout_of_three_players_keeps_its_matches_of_two(desk):
     whole = game_list(desk.load())
     with closing(sqlite3.connect(path)) as db, db:
         final = "SELECT number FROM games JOIN tables ON id = table_id WHERE round = 2"
-        for table in ("seats", "moves"):
-            db.execute(f"DELETE FROM {table} WHERE game IN ({final})")
-        db.execute(f"DELETE FROM games WHERE number IN ({final})")
+        drop_games(db, final)
         db.execute("DELETE FROM pairings WHERE round > 1")
     assert desk.stored() < len(whole)
     for _ in range(2):

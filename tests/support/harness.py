@@ -37,6 +37,13 @@ def need(program):
     return path
 
 
+def drop_games(db, query):
+    """Remove the games whose numbers `query` selects, as if they had never been played."""
+    for table in ("seats", "moves"):
+        db.execute(f"DELETE FROM {table} WHERE game IN ({query})")
+    db.execute(f"DELETE FROM games WHERE number IN ({query})")
+
+
 def wait_until(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not (result := condition()):

@@ -8,7 +8,7 @@ import time
 from contextlib import closing
 
 import pytest
-from harness import ROOT, puppet, wait_until
+from harness import ROOT, drop_games, puppet, wait_until
 
 sys.path.append(str(ROOT / "benchmarks"))
 import ladder_simulation
@@ -111,9 +111,7 @@ def test_deals_that_a_leaver_cannot_finish_are_made_up_for(desk):
     lost = """SELECT number FROM games
         WHERE rotation = 1 AND table_id IN (SELECT id FROM tables WHERE engines LIKE '%p0%')"""
     with closing(sqlite3.connect(desk.folder / "results/cup/results.sqlite")) as db, db:
-        for table in ("moves", "seats"):
-            db.execute(f"DELETE FROM {table} WHERE game IN ({lost})")
-        db.execute(f"DELETE FROM games WHERE number IN ({lost})")
+        drop_games(db, lost)
     before = games_of(desk.load())
     assert min(before["p1@1"], before["p2@1"]) < 20
     after = games_of(
