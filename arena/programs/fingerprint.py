@@ -314,3 +314,8 @@ def _quick_hash(path: Path) -> str:
     status = path.stat() if os.path.isfile(path) else None
     large = status and status.st_size > _LARGE_BYTES
     return f"{status.st_size} {status.st_mtime_ns}" if status and large else file_hash(path)
+
+
+def all_game_files(game_ids: Iterable[str]) -> tuple[str, ...]:
+    """The code and data of the plug-ins among these games."""
+    return tuple(str(path) for game in game_ids for part in game_files(game) for path in part)

@@ -13,7 +13,7 @@ from arena.formats.round_robin import RoundRobin
 from arena.programs import program_for
 from arena.programs.base import env_hashes
 from arena.programs.earlier import launch_again
-from arena.programs.fingerprint import game_files
+from arena.programs.fingerprint import all_game_files
 from arena.programs.workshop import Workshop
 from arena.referee import single
 from arena.referee.jobs import (
@@ -44,7 +44,7 @@ def stored_setup(manifest: Manifest, engines: dict[str, EngineSpec], *hidden: Pa
         )
         for label, event in manifest.events.items()
     }
-    code = [str(path) for e in events.values() for part in game_files(e.game) for path in part]
+    code = all_game_files(event.game for event in events.values())
     paths = [*(str(path.resolve()) for path in hidden), *filter(None, [manifest.file])]
     settings = manifest.settings
     return Setup(
@@ -54,7 +54,7 @@ def stored_setup(manifest: Manifest, engines: dict[str, EngineSpec], *hidden: Pa
         Timeouts(**settings.timeouts),
         False,
         tuple(paths),
-        game_files=tuple(code),
+        game_files=code,
     )
 
 

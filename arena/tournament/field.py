@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
+from arena.config.format_keys import LadderKeys
 from arena.config.model import ProgramKeys
 from arena.errors import InputError
 from arena.formats import format_of
@@ -242,7 +243,7 @@ class Field:
                     self.manifest.revision += 1
                     del on_trial[engine.name]
         games = (
-            min(TRIAL_GAMES, self.plan.config.model_dump()["ladder"]["games"]) if on_trial else 0
+            min(TRIAL_GAMES, self.plan.config.own_keys(LadderKeys).ladder.games) if on_trial else 0
         )
         for engine in on_trial.values():
             if self.first_forfeits[engine.name] >= games:

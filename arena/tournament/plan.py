@@ -17,7 +17,7 @@ from arena.config.roster import read_roster
 from arena.errors import InputError, nearest
 from arena.formats import FORMATS, format_of
 from arena.programs.base import Program, settings_of
-from arena.programs.fingerprint import check_game_modules, game_code_hash, game_files
+from arena.programs.fingerprint import all_game_files, check_game_modules, game_code_hash
 from arena.referee.jobs import EngineSpec, Setup, Timeouts
 from arena.referee.launch import joined
 from arena.results.engines import StoredEngine
@@ -79,11 +79,9 @@ class Plan:
     def setup(self, engines: dict[str, EngineSpec], hidden: set[Path], log: bool = False) -> Setup:
         events = {label: planned.event for label, planned in self.events.items()}
         timeouts = Timeouts(**self.config.timeouts.model_dump(exclude={"build"}))
-        code = [str(path) for e in events.values() for part in game_files(e.game) for path in part]
+        code = all_game_files(event.game for event in events.values())
         secrets = tuple(map(str, hidden))
-        return Setup(
-            engines, events, self.config.margin, timeouts, log, secrets, game_files=tuple(code)
-        )
+        return Setup(engines, events, self.config.margin, timeouts, log, secrets, game_files=code)
 
     def draft(self) -> Manifest:
         """The manifest of a new run, before anything is known of the engines but their names."""

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import psutil
 
+from arena.config.format_keys import LadderKeys
 from arena.errors import InputError
 from arena.formats import FORMATS
 from arena.programs import launch
@@ -65,7 +66,8 @@ def workshop_for(plan: Plan, folder: Path, say: Callable[[str], None]) -> Worksh
         }
         | (_own_output() if builds_in_place else set()),
         has_versions=has_versions,
-        keeps_old_versions=has_versions and plan.config.model_dump()["ladder"]["versions"] == "all",
+        keeps_old_versions=has_versions
+        and plan.config.own_keys(LadderKeys).ladder.versions == "all",
     )
 
 
