@@ -61,18 +61,18 @@ class BatchEnv:
                 f"actions must be whole numbers of shape ({self.n},), not {given.dtype} of "
                 f"shape {given.shape}"
             )
-        raw: Any = batch.masks
-        masks = np.frombuffer(raw, np.bool_).reshape(self.n, self.actions)
-        inside = given.clip(0, min(self.actions - 1, np.iinfo(given.dtype).max))
-        allowed = masks[np.arange(self.n), inside] & (inside == given)
-        if not allowed.all():
-            place = int(allowed.argmin())
+        numbers = given.tolist()
+        if (place := batch.first_illegal(numbers)) is not None:
             try:
-                self.arrays.checked(given[place], masks[place])
+                self.arrays.checked(numbers[place], self._masks(batch)[place])
             except InputError as error:
                 raise IllegalMoveError(f"in game {place} of the batch, {error}") from None
-        batch.step(given.tolist())
+        batch.step(numbers)
         return self._read(batch)
+
+    def _masks(self, batch: Batch) -> Mask:
+        masks: Mask = as_array(batch.masks, np.bool_, (self.n, self.actions))
+        return masks
 
     def _observe(self, batch: Batch) -> Observation:
         size = self.arrays.encoding.size
@@ -91,7 +91,7 @@ class BatchEnv:
         n = self.n
         return BatchStep(
             self._observe(batch),
-            as_array(batch.masks, np.bool_, (n, self.actions)),
+            self._masks(batch),
             as_array(batch.to_move, np.int64, [n]),
             as_array(batch.rewards, np.float32, (n, self.game.players), np.float64),
             as_array(batch.done, np.bool_, [n]),

@@ -81,7 +81,7 @@ class _Line:
         move = self.numbers.get(word)
         if move is not None and state.allows(move):
             return move
-        legal = state.legal()
+        legal = state.legal_to_send()
         try:
             move = state.parse(word, legal)
         except InputError as error:
@@ -221,7 +221,7 @@ class Lookahead:
             _write_number(out, score)
         if outcome is None:
             out.write(b" legal")
-            self.intro.texts.write(out, state.legal())
+            self.intro.texts.write(out, state.legal_to_send())
 
     def write_points(self, state: State, count: int, out: BytesWriter, until: float) -> bool:
         playouts = self.playouts or _Playouts(state, count)

@@ -2,15 +2,18 @@
 
 import json
 from collections.abc import Callable, Collection
+from functools import partial
 from typing import Final
 
 import orjson
 from librt.strings import BytesWriter
 
 from arena.rules.game import Game, State, View
+from arena.rules.move_texts import Legal
 from arena.rules.outcome import Outcome
 
 _COMPACT: Final = json.JSONEncoder(separators=(",", ":"), check_circular=False)
+_QUICKLY: Final = partial(orjson.dumps, default=orjson.Fragment)  # it takes bytes for JSON
 
 
 def compact(value: object) -> str:
@@ -37,7 +40,7 @@ class Introduction:
         self.texts = game.move_texts()  # shared by the narrators of all those deals
         # orjson is many times quicker, but a plug-in's view may hold what only `json` can write.
         ours = type(game).__module__.startswith("arena.games.")
-        self.encode: Callable[[View], bytes] = orjson.dumps if ours else _encode
+        self.encode: Callable[[View], bytes] = _QUICKLY if ours else _encode
 
     def lines(self, seat: int, seed: int) -> str:
         return f"{self.start}{seat} seed {seed}{self.end}"
@@ -63,7 +66,7 @@ class Narrator:
             if text is not None:
                 self.owed += f"played {mover} {text}\n"
 
-    def write_turn(self, out: BytesWriter, state: State, legal: list[int]) -> None:
+    def write_turn(self, out: BytesWriter, state: State, legal: Legal) -> None:
         """All that comes before a `go`."""
         if self.owed:
             out.write(self.owed.encode())

@@ -170,7 +170,7 @@ class ConductCheck:
 
     def _move(self, player: HaiEngine, state: State, clock: Clock) -> int | None:
         """The bot's move, or None if it resigns."""
-        legal, timer = state.legal(), state.game.timer if state.timer_runs() else -1
+        legal, timer = state.legal_to_send(), state.game.timer if state.timer_runs() else -1
         player.retried = 0
         player.prompt(state, legal, clock, timer)
         while True:

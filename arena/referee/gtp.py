@@ -11,6 +11,7 @@ from arena.referee.faults import EngineError
 from arena.referee.jobs import EngineSpec, Timeouts
 from arena.referee.process import Process
 from arena.rules.game import Game, State
+from arena.rules.move_texts import Legal
 
 _COLOURS: Final = "bw"
 _REPLY: Final = re.compile(r"[=?](\s|$)")  # we number no commands, so no reply has a number
@@ -109,7 +110,7 @@ class GtpEngine(Engine):
             self.owed.append(f"play {_COLOURS[state.to_move]} {text}")
         self.has_own_move = False
 
-    def prompt(self, state: State, legal: list[int], clock: Clock, timer: float) -> None:
+    def prompt(self, state: State, legal: Legal, clock: Clock, timer: float) -> None:
         limit, colour = self.timeouts.stall, _COLOURS[self.seat]
         for command in self.owed:
             self.order(command, limit)

@@ -19,6 +19,7 @@ from arena.referee.jobs import EngineSpec, Timeouts
 from arena.referee.process import Process
 from arena.referee.questions import Questions
 from arena.rules.game import Game, State
+from arena.rules.move_texts import Legal
 from arena.rules.outcome import Outcome
 
 _MAX_INFO_LINES: Final = 1000
@@ -32,6 +33,7 @@ class HaiEngine(Engine):
         self.questions: Questions | None = None  # if it looks ahead
         self.stray = ""  # about the last question of this game that was ignored
         self.options: dict[str, str] = {}  # as last set
+        self.out = BytesWriter()  # for each prompt, so that it need not grow again
         self.infos: list[str] = []
         self.last_answer = ""
         self.repeated = False  # whether the last answer is the same as the one before
@@ -105,8 +107,9 @@ class HaiEngine(Engine):
     def witness(self, state: State, move: int) -> None:
         self.narrator.witness(state, move)
 
-    def prompt(self, state: State, legal: list[int], clock: Clock, timer: float) -> None:
-        out = BytesWriter()
+    def prompt(self, state: State, legal: Legal, clock: Clock, timer: float) -> None:
+        out = self.out
+        out.truncate(0)
         self.narrator.write_turn(out, state, legal)
         clock.write_go(out, timer)
         questions = self.questions

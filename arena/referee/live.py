@@ -6,11 +6,11 @@ The worker never waits for a reader. A game that is over in a moment is never wr
 import contextlib
 import json
 import os
-from time import monotonic
 from typing import Final
 
 from arena.referee.jobs import Job
 from arena.referee.loop import Observer
+from arena.referee.process import monotonic
 from arena.rules.game import State
 
 _EVERY_S: Final = 0.25

@@ -14,6 +14,7 @@ from arena.referee.player import Player
 from arena.referee.scoresheet import Scoresheet
 from arena.rules.chance import Rng, rng_from
 from arena.rules.game import NO_TIMER, State
+from arena.rules.move_texts import Legal
 from arena.rules.outcome import Outcome
 
 _NO_CLOCK: Final = math.nan
@@ -120,7 +121,7 @@ class GameLoop:
         timer = self.timer() if player.timed else -1.0
         limit = clock.left + self.margin if clock.timed else self.stall
         rings_first = timer >= 0 and (timer <= limit or not clock.timed)
-        legal = state.legal()
+        legal = state.legal_to_send()
         player.taken, player.retried = 0.0, 0
         player.prompt(state, legal, clock, timer)
         try:
@@ -129,7 +130,7 @@ class GameLoop:
                 raise self.too_late(seat, player, limit)
         finally:
             taken = player.taken
-            self.think_s[seat] += taken
+            self.think_s[seat] = self.think_s[seat] + taken
             self.timer_left = max(0.0, self.timer_left - taken)
         clock.charge(taken)
         left = clock.left * 1000 if clock.runs_down and player.timed else _NO_CLOCK
@@ -144,7 +145,7 @@ class GameLoop:
             self.make(move, "e", taken, left)
 
     def await_move(
-        self, player: Player, legal: list[int], clock: Clock, timer: float, limit: float
+        self, player: Player, legal: Legal, clock: Clock, timer: float, limit: float
     ) -> int | None:
         while True:
             text = player.answer(limit)
@@ -173,7 +174,7 @@ class GameLoop:
             error.detail += "It had made no other move in this game"
         return error
 
-    def judge(self, text: str, legal: list[int], player: Player, limit: float) -> int:
+    def judge(self, text: str, legal: Legal, player: Player, limit: float) -> int:
         if len(text) == len("resign") and text.lower() == "resign":
             raise EngineError("resign", "it resigned", limit, player.taken)
         try:

@@ -7,6 +7,7 @@ from mypy_extensions import mypyc_attr
 from arena.referee.clock import Clock
 from arena.referee.faults import EngineError
 from arena.rules.game import State
+from arena.rules.move_texts import Legal
 from arena.rules.outcome import Outcome
 
 _MAX_QUOTE: Final = 1000
@@ -26,7 +27,7 @@ class Player:
     def witness(self, state: State, move: int) -> None:
         """Note a move, just before it is applied to `state`."""
 
-    def prompt(self, state: State, legal: list[int], clock: Clock, timer: float) -> None:
+    def prompt(self, state: State, legal: Legal, clock: Clock, timer: float) -> None:
         """Ask for a move. `timer` is what is left of the game's own, or negative."""
         raise NotImplementedError
 

@@ -15,8 +15,7 @@ import signal
 import struct
 import subprocess
 import termios
-from os import read, sched_yield, write
-from time import monotonic, thread_time
+import time
 from typing import Final
 
 from arena.protocol.requests import MAX_LINE
@@ -24,6 +23,12 @@ from arena.referee import family
 from arena.referee.faults import EngineError, VoidError
 from arena.referee.spawn import Guarded
 from arena.referee.traffic import Traffic
+
+# Compiled code looks up an imported name on each call, but not a final one.
+read: Final = os.read
+write: Final = os.write
+monotonic: Final = time.monotonic
+sched_yield: Final = os.sched_yield
 
 STDERR_TAIL: Final = 4096
 MAX_GAME_LOG: Final = 4 * 2**20
@@ -42,7 +47,7 @@ _SIGNALLED: Final = 128  # a sandbox or a shell exits with this plus the signal 
 def _own_usage() -> tuple[float, float]:
     """The seconds for which this thread has run, and those for which it has waited for a core."""
     figures = family.read_proc("thread-self/schedstat").split()
-    return thread_time(), int(figures[1]) / 1e9 if figures else 0.0
+    return time.thread_time(), int(figures[1]) / 1e9 if figures else 0.0
 
 
 class Poller:
@@ -92,7 +97,7 @@ class Poller:
         span = min(limit - self.elapsed(), SLICE_S if self.slow else _SLOW_S)
         if span < 1e-6:  # not 0: a credit for lateness can leave a rounding error
             return False
-        events = self.spin() if awaited.quick else []
+        events = self.spin() if awaited.quick else None
         if not events:
             events = self.poll(int(span * 1000) + 1)
         self.read_watch(span)
@@ -291,7 +296,7 @@ class Process:
         return bool(struct.unpack("i", waiting)[0] >= self.asked)
 
     def send(self, data: bytes) -> None:
-        if self.unsent:
+        if len(self.unsent):
             self.unsent += data
             self.flush()
         else:
@@ -326,7 +331,7 @@ class Process:
             self.flush()
             return
         data = read(fd, _CHUNK)
-        if not data:
+        if not len(data):
             self.poller.forget(fd)
             self.ended = self.ended or fd == self.stdout
         elif fd == self.stderr:
@@ -346,13 +351,15 @@ class Process:
             self.spoke = True
             self.quick = self.poller.elapsed() < _QUICK_S
             # An answer cannot come before its question.
-            self.take_output(data, awaited and not self.unsent)
+            self.take_output(data, awaited and not len(self.unsent))
 
     def take_output(self, data: bytes, wanted: bool) -> None:
-        if not (self.partial or self.overlong) and data.find(b"\n") == len(data) - 1:
-            if wanted:  # one whole line, as nearly always
-                self.lines = [data.decode("utf-8", "replace")]
-            return
+        if not (len(self.partial) or len(self.overlong)):
+            text = data.decode("utf-8", "replace")
+            if text.find("\n") == len(text) - 1:  # one whole line, as nearly always
+                if wanted:
+                    self.lines = [text]
+                return
         lines = (self.partial + data).split(b"\n")
         self.partial = lines.pop()
         if lines and (self.overlong or len(lines[0]) > MAX_LINE):

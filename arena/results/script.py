@@ -76,7 +76,7 @@ def script(reader: Reader, game: StoredGame, ply: int | None) -> Script:
             span, timer = state.timer_span(), rules.timer
         if asked and state.to_move == seat:
             out = BytesWriter()
-            narrator.write_turn(out, state, state.legal())
+            narrator.write_turn(out, state, state.legal_to_send())
             clock.write_go(out, -1 if span == NO_TIMER else timer)
             out.write(b"stop\n" if number < ply and plies[number].source == "timer" else b"")
             requests.append(Request(out.getvalue(), state.view(seat), clock.left))

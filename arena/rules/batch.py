@@ -52,6 +52,8 @@ class Batch:
         length: i64 = 0
         for place in range(first, end):
             length = max(length, encoding.extent(self.states[place]))
+            if length == encoding.size:
+                break
         if len(self.zeros) < (end - first) * length:
             self.zeros = vec[float]([0.0] * ((end - first) * encoding.size))
         out = self.zeros[: (end - first) * length]
@@ -59,6 +61,14 @@ class Batch:
             state, at = self.states[place], (place - first) * length
             encoding.observe(state, state.to_move, self.chosen[place], out, at)
         return out
+
+    def first_illegal(self, actions: list[int]) -> int | None:
+        """The first game whose mask does not allow its action."""
+        masks, count = self.masks, self.encoding.actions
+        for place, action in enumerate(actions):
+            if not (0 <= action < int(count) and masks[i64(place) * count + i64(action)]):
+                return place
+        return None
 
     def step(self, actions: list[int]) -> None:
         """The actions must be legal."""

@@ -6,6 +6,7 @@ from mypy_extensions import i64, mypyc_attr
 from arena.rules.chance import Rng
 from arena.rules.game import Game, View
 from arena.rules.grid import Grid
+from arena.rules.move_texts import as_list
 from arena.rules.options import Options
 
 
@@ -60,13 +61,17 @@ class Pool:
 
     def members(self) -> list[int]:
         """In rising order."""
+        return as_list(self.packed())
+
+    def packed(self) -> vec[i64]:
         places, count = self.places, self.count
-        members = [0] * count  # filling a list is quicker than growing one
+        members = self.items[:count]
         found: i64 = 0
-        for item in range(len(places)):
-            if places[item] < count:
-                members[found] = item
-                found += 1
+        item: i64 = 0
+        while found < count:  # no branch, which would often be guessed wrong
+            members[found] = item
+            found += i64(places[item] < count)
+            item += 1
         return members
 
     def copy(self) -> "Pool":
@@ -74,5 +79,7 @@ class Pool:
 
 
 def full_pool(size: i64) -> Pool:
-    items = vec[i64]([item for item in range(size)])  # noqa: C416
+    items = vec[i64]([0] * size)
+    for item in range(size):
+        items[item] = item
     return Pool(items, items[:], size)

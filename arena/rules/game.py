@@ -15,7 +15,7 @@ from mypy_extensions import i64, mypyc_attr
 from arena.errors import IllegalMoveError, InputError, MalformedMoveError
 from arena.rules.chance import Rng
 from arena.rules.hints import SearchHints
-from arena.rules.move_texts import MoveTexts
+from arena.rules.move_texts import Legal, MoveTexts
 from arena.rules.options import Options
 from arena.rules.outcome import Outcome, Payoffs, Scores, seat_points
 
@@ -222,8 +222,12 @@ class State:
         return view
 
     def view_to_send(self, seat: int) -> View:
-        """`view` for a caller that only reads it, so that its parts may be shared."""
+        """`view` for the narrator, which takes a part that is `bytes` as finished JSON."""
         return self.view(seat)
+
+    def legal_to_send(self) -> Legal:
+        """`legal` for the referee, which is quicker with a `vec`."""
+        return self.legal()
 
     def whole(self) -> View:
         """The position with nothing hidden: the mover's view, the secrets and the outcome."""
@@ -234,7 +238,7 @@ class State:
         game = self.game
         return [game.text(move) for move in self.legal()] if self.outcome is None else []
 
-    def parse(self, text: str, legal: list[int]) -> int:
+    def parse(self, text: str, legal: Legal) -> int:
         """The move that `text` names, in any letter case, provided that it is in `legal`."""
         word = text.strip().lower()
         if word == "timeout":
@@ -242,9 +246,12 @@ class State:
         if len(word) > 200 or not word.isascii():
             raise MalformedMoveError(f"{word!r:.40} is not a move")
         move = self.game.read_move(word)
-        for allowed in legal:
-            if allowed == move:
-                return move
+        if isinstance(legal, list):
+            for allowed in legal:
+                if allowed == move:
+                    return move
+        elif i64(move) in legal:
+            return move
         raise IllegalMoveError(f"'{word}' is illegal: {self.why_illegal(move)}")
 
     def play(self, text: str) -> int:

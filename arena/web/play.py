@@ -17,6 +17,7 @@ from arena.results.printable import printable
 from arena.rules.chance import Rng
 from arena.rules.effort import Effort
 from arena.rules.game import Game, State
+from arena.rules.move_texts import Legal
 from arena.rules.outcome import Outcome
 from arena.web.choices import Choices
 from arena.web.play_documents import Sequel, Sitting
@@ -36,7 +37,7 @@ class _Person(Player):
         super().__init__()
         self.game = game
 
-    def prompt(self, state: State, legal: list[int], clock: Clock, timer: float) -> None:
+    def prompt(self, state: State, legal: Legal, clock: Clock, timer: float) -> None:
         self.game.await_person(state)
 
     def answer(self, limit: float) -> str:

@@ -100,8 +100,10 @@ class LocalWorkers:
         return any(worker.tasks for worker in self.workers.values())
 
     def collect(self, timeout: float) -> list[Reply]:
-        if all(len(worker.tasks) > 4 for worker in self.workers.values()) and self.pace.seconds:
-            time.sleep(_QUEUED_WORK_S / 4)  # a commit for each short game would cost a core
+        queued = min((len(worker.tasks) for worker in self.workers.values()), default=0)
+        if queued > 4 and self.pace.seconds:
+            # A commit for each short game would cost a core, so most of the queue is waited for.
+            time.sleep(0.7 * min(_QUEUED_WORK_S, queued * self.pace.seconds))
         replies: list[Reply] = []
         ready = self.poller.poll(timeout * 1000)
         while ready:

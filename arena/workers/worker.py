@@ -1,6 +1,7 @@
 """A process that referees one game at a time, and the parent's handle on it."""
 
 import contextlib
+import gc
 import os
 import pickle
 import resource
@@ -66,6 +67,7 @@ def worker_main(connection: Any, cores: list[int] | None) -> None:
                 os.environ.clear()
                 os.environ.update(env)
             with contextlib.closing(Referee(setup)) as referee:
+                gc.freeze()  # or each full collection would go through all that was imported
                 _work(connection, referee)
         except (EOFError, ConnectionError):
             raise

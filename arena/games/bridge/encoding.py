@@ -22,15 +22,15 @@ class BridgeEncoding(Encoding[BridgeState]):
         mirrored = [cell % size * size + cell // size for cell in range(game.cells)]
         mirrored.append(game.cells)
         self.numbers: list[vec[i64]] = [vec[i64](same), vec[i64](mirrored)]
+        self.cells_in_order = [numbers[: game.cells] for numbers in self.numbers]
 
     def observe(
         self, state: BridgeState, seat: i64, chosen: list[int], out: vec[float], at: i64
     ) -> None:
-        owners, numbers = state.owners, self.numbers[seat]
-        planes = _PLANES_BY_OWNER[seat]  # a branch here would often be guessed wrong
-        cells = self.cells
-        for cell in range(cells):
-            out[at + PLANES * numbers[cell] + planes[owners[cell] - EMPTY]] = 1.0
+        owners, planes = state.owners, _PLANES_BY_OWNER[seat]  # a branch would be guessed wrong
+        for cell in self.cells_in_order[seat]:
+            out[at + planes[owners[cell] - EMPTY]] = 1.0
+            at += PLANES
 
     def actions_of(self, state: BridgeState, move: int) -> list[int]:
         return [self.numbers[state.to_move][move]]

@@ -2,13 +2,14 @@
 
 from typing import Final
 
-from librt.vecs import vec
+from librt.vecs import append, extend, vec
 from mypy_extensions import i64
 
 from arena.rules.cells import GridGame, Pool, full_pool
 from arena.rules.chance import Rng
 from arena.rules.game import State, View
 from arena.rules.grid import OFF_BOARD, STEPS, Grid
+from arena.rules.move_texts import Legal, as_list
 from arena.rules.options import Flag, Options, Whole
 from arena.rules.outcome import Outcome
 
@@ -36,7 +37,7 @@ class Bridge(GridGame):
                     self.around[6 * cell + direction] = self.cells + bank
 
     def start(self, key: str) -> "BridgeState":
-        owners = vec[i64]([EMPTY] * self.cells + [0, 0, 1, 1])
+        owners = extend(vec[i64]([EMPTY] * self.cells), vec[i64]([0, 0, 1, 1]))
         return BridgeState(self, owners, full_pool(self.cells + 4).items, full_pool(self.cells))
 
     def from_view(self, view: View, rng: Rng) -> "BridgeState":
@@ -71,10 +72,14 @@ class BridgeState(State):
         return self.bridge.swap and self.to_move == 1 and self.empty.count == self.bridge.cells - 1
 
     def legal(self) -> list[int]:
-        moves = self.empty.members()
-        if self.may_swap():
-            moves.append(self.bridge.swap_move)
-        return moves
+        return as_list(self.packed_legal())
+
+    def legal_to_send(self) -> Legal:
+        return self.packed_legal()
+
+    def packed_legal(self) -> vec[i64]:
+        moves = self.empty.packed()
+        return append(moves, self.bridge.swap_move) if self.may_swap() else moves
 
     def allows(self, move: int) -> bool:
         return self.may_swap() if move == self.bridge.swap_move else self.empty.has(move)

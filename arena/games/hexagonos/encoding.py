@@ -10,6 +10,7 @@ from mypy_extensions import i64, u8
 
 from arena.games.hexagonos.rules.game import Hexagonos, HexagonosState
 from arena.games.hexagonos.rules.layout import EMPTY, Layout
+from arena.games.hexagonos.rules.matches import index_of, matches, row_of
 from arena.games.hexagonos.rules.moves import (
     DECLINE,
     FIRST_PLACEMENT,
@@ -17,13 +18,22 @@ from arena.games.hexagonos.rules.moves import (
     SKIP_SEAT,
     SKIPPING,
     STEALING,
-    coordinates,
+    WIDTH,
     face_of,
     place_of,
     placement,
 )
 from arena.games.hexagonos.rules.options import SOLO_TILES
-from arena.games.hexagonos.rules.tiles import ALL_SIDES, FIELD, TWO, field_of, field_sum
+from arena.games.hexagonos.rules.tiles import (
+    ALL_SIDES,
+    FIELD,
+    FIELD_BITS,
+    MAX_TILES,
+    TWO,
+    field_of,
+    field_sum,
+    with_field,
+)
 from arena.rules.encoding import Encoding, seats_after
 from arena.rules.game import NO_MOVE
 from arena.rules.outcome import squash
@@ -39,7 +49,11 @@ _POINTS: Final = 20  # those of a typical turn
 _ONES: Final = ALL_SIDES // FIELD  # 1 in each side's field
 _ALL_COLOURS: Final = 63
 _FIRST_COLOUR: Final = vec[i64]([0] + [(bits & -bits).bit_length() - 1 for bits in range(1, 64)])
+# Looking a fraction up is quicker than making it from a whole number.
 _NINTHS: Final = vec[float]([dots / 9.0 for dots in range(FIELD + 1)])
+_SIXTHS: Final = vec[float]([sides / 6.0 for sides in range(7)])
+_WORTHS: Final = vec[float]([worth / (worth + _POINTS) for worth in range(FIELD + 1)])
+_OFFSETS: Final = vec[float]([squash(q / 8.0) for q in range(-MAX_TILES, MAX_TILES + 1)])
 
 
 def _amount(count: i64, typical: i64) -> float:
@@ -56,23 +70,15 @@ def _most_places(game: Hexagonos) -> i64:
     return (3 if game.stacking else 2) * laid + 4
 
 
-def _write_sides(colours: i64, blank: i64, dots: i64, out: vec[float], at: i64) -> None:
-    """Each side's colours and dots. A side with no colour gets the colours `blank`."""
+def _write_sides(colours: i64, dots: i64, out: vec[float], at: i64) -> None:
+    """The colours and dots of each side that has any."""
     for side in range(i64(6)):
-        shown = (field_of(colours, side) or blank) & _ALL_COLOURS
-        out[at + _FIRST_COLOUR[shown]] = float(i64(shown != 0))  # a branch would be guessed wrong
-        while shown & shown - 1:
-            shown &= shown - 1
+        shown = colours >> FIELD_BITS * side & _ALL_COLOURS
+        while shown:
             out[at + _FIRST_COLOUR[shown]] = 1.0
-        out[at + 6] = _NINTHS[field_of(dots, side)]
+            out[at + 6] = _NINTHS[dots >> FIELD_BITS * side & FIELD]
+            shown &= shown - 1
         at += 7
-
-
-def _by_row(by_cell: vec[i64], cells: vec[i64]) -> vec[i64]:
-    values = cells[:]
-    for row in range(len(cells)):
-        values[row] = by_cell[cells[row]]
-    return values
 
 
 class _Trials:
@@ -81,29 +87,27 @@ class _Trials:
     def __init__(self, layout: Layout, offered: vec[i64]) -> None:
         self.layout = layout
         self.offered = offered  # the faces that count for `best`
-        cells = layout.open
-        self.touching = _by_row(layout.touching, cells)
-        self.banned = _by_row(layout.banned, cells)
-        self.dots = _by_row(layout.dots, cells)
+        cells, touching = layout.open, layout.touching
         self.best = vec[i64]([0] * len(cells))  # the highest worth on each place
-        self.fitting = self.best[:]  # room for the rows that one face fits
-        self.ringed = vec[i64]([cell for cell in cells if layout.touching[cell] == ALL_SIDES])
+        self.ringed = vec[i64]([cell for cell in cells if touching[cell] == ALL_SIDES])
 
-    def best_of(self, face: i64) -> i64:
-        """The face's highest worth anywhere. It also brings each place's `best` up to date."""
-        touching, banned, dots, best = self.touching, self.banned, self.dots, self.best
-        colours, own_dots = self.layout.tiles.colours[face], self.layout.tiles.dots[face]
-        counts, fitting = i64(face in self.offered), self.fitting
+    def highest_of(self, faces: vec[i64], own: bool) -> vec[i64]:
+        """Each face's highest worth anywhere. The observer's `own` also fill in `best`."""
+        layout, best, offered = self.layout, self.best, self.offered
+        cells, touching, dots = layout.open, layout.touching, layout.dots
+        own_dots = vec[i64]([layout.tiles.dots[face] for face in faces])
+        counts, highest = vec[i64]([0] * len(faces)), vec[i64]([0] * len(faces))
         found: i64 = 0
-        for row in range(len(banned)):  # no branch, which would often be guessed wrong
-            fitting[found] = row
-            found += i64(colours & banned[row] == 0)
-        highest: i64 = 0
-        for index in range(found):
-            row = fitting[index]
-            worth = 1 + field_sum((own_dots & touching[row]) + dots[row])
-            highest = max(highest, worth)
-            best[row] = max(best[row], worth * counts)
+        for index in range(len(faces)):  # the offered faces are among the seat's own, in order
+            if own and found < len(offered) and faces[index] == offered[found]:
+                counts[index] = 1
+                found += 1
+        for match in matches(layout, faces):
+            row, index = row_of(match), index_of(match)
+            cell = cells[row]
+            worth = 1 + field_sum((own_dots[index] & touching[cell]) + dots[cell])
+            highest[index] = max(highest[index], worth)
+            best[row] = max(best[row], worth * counts[index])
         return highest
 
     def wins(self, cell: i64, face: i64) -> bool:
@@ -146,15 +150,21 @@ class HexagonosEncoding(Encoding[HexagonosState]):
         trials = _Trials(layout, offered)
         for later in range(self.hands_shown):
             slot = at + self.hands_at + SLOT * game.hand_size * later
-            for kind in state.hands[(seat + later) % game.players]:
-                _write_slot(trials, kind, out, slot)
+            holder = (seat + later) % game.players
+            faces = state.faces_held(holder, False)
+            highest = trials.highest_of(faces, later == 0)
+            first: i64 = 0  # the kind's place among the faces
+            for held in state.hands[holder]:
+                kind: i64 = held
+                while faces[first] != 6 * kind:
+                    first += 1
+                _write_slot(trials, kind, highest, first, out, slot)
                 out[seen + kind] += 1.0
                 slot += SLOT
         copies = self.copies
         for index in range(len(copies)):
             out[seen + index] /= copies[index]
-        for row in range(len(layout.open)):
-            _write_place(trials, row, out, at + self.rows_at + ROW * row)
+        _write_places(trials, out, at + self.rows_at)
 
     def extent(self, state: HexagonosState) -> i64:
         return self.rows_at + ROW * len(state.layout.open)
@@ -178,10 +188,10 @@ class HexagonosEncoding(Encoding[HexagonosState]):
     def mark_legal(self, state: HexagonosState, chosen: list[int], out: vec[u8], at: i64) -> None:
         layout = state.layout
         if chosen:
-            face = _face(state, chosen[0])
-            for row in range(len(layout.open)):
-                if layout.fits(layout.open[row], face):
-                    out[at + self.first_place + row] = 1
+            colours, cells = layout.tiles.colours[_face(state, chosen[0])], layout.open
+            banned, first = layout.banned, at + self.first_place
+            for row in range(len(cells)):
+                out[first + row] = u8(colours & banned[cells[row]] == 0)
             return
         if state.phase == SKIPPING:
             for move in state.legal():
@@ -189,9 +199,11 @@ class HexagonosEncoding(Encoding[HexagonosState]):
             return
         # Listing every placement would cost more than all the rest of a step.
         stealing, stuck = state.phase == STEALING, True
+        cells, banned = layout.open, layout.banned
         for face in state.faces_held(state.to_move, stealing):
-            for cell in layout.open:
-                if layout.fits(cell, face):
+            colours = layout.tiles.colours[face]
+            for cell in cells:
+                if colours & banned[cell] == 0:
                     out[at + _face_action(state, face)] = 1
                     stuck = False
                     break
@@ -218,9 +230,10 @@ def _face(state: HexagonosState, action: i64) -> i64:
 
 def _face_action(state: HexagonosState, face: i64) -> i64:
     """Of equal tiles, the first in the hand is the one that is played."""
-    hand = state.hands[state.to_move]
     slot: i64 = 0
-    while hand[slot] != face // 6:
+    for held in state.hands[state.to_move]:
+        if i64(held) == face // 6:
+            break
         slot += 1
     return 6 * slot + face % 6
 
@@ -244,33 +257,42 @@ def _write_turn(state: HexagonosState, seat: i64, out: vec[float], at: i64) -> N
         out[start + 7] = 1.0 if state.phase == STEALING and other == state.last_mover else 0.0
 
 
-def _write_slot(trials: _Trials, kind: i64, out: vec[float], at: i64) -> None:
+def _write_slot(
+    trials: _Trials, kind: i64, highest: vec[i64], first: i64, out: vec[float], at: i64
+) -> None:
     tiles = trials.layout.tiles
-    _write_sides(tiles.colours[6 * kind], FIELD, tiles.dots[6 * kind], out, at)
+    colours = tiles.colours[6 * kind]
+    if tiles.wild[kind]:
+        for side in range(i64(6)):
+            colours = with_field(colours, side, field_of(colours, side) or FIELD)
+    _write_sides(colours, tiles.dots[6 * kind], out, at)
     at += SIDES
     out[at + tiles.powers[kind]] = 1.0
     for turns in range(tiles.face_counts[kind]):
         face = 6 * kind + turns
-        out[at + 6 + turns] = _amount(trials.best_of(face), _POINTS)
+        out[at + 6 + turns] = _WORTHS[highest[first + turns]]
         for cell in trials.ringed:
             if trials.wins(cell, face):
                 out[at + 12 + turns] = 1.0
 
 
-def _write_place(trials: _Trials, row: i64, out: vec[float], at: i64) -> None:
-    layout, touching, best = trials.layout, trials.touching[row], trials.best[row]
-    cell = layout.open[row]
-    _write_sides(touching & ~trials.banned[row], 0, trials.dots[row], out, at)
-    at += SIDES
-    q, r = coordinates(layout.places[cell])
-    out[at + (0 if layout.tops[cell] == EMPTY else 1)] = 1.0
-    out[at + 2] = squash(float(q) / 8.0)
-    out[at + 3] = squash(float(r) / 8.0)
-    out[at + 4] = float(field_sum(touching & _ONES)) / 6.0
-    fits = i64(best != 0)
-    out[at + 5] = float(fits)
-    out[at + 6] = _amount(best - fits, _POINTS)
-    if touching == ALL_SIDES:
-        for face in trials.offered:
-            if trials.wins(cell, face):
-                out[at + 7] = 1.0
+def _write_places(trials: _Trials, out: vec[float], at: i64) -> None:
+    layout, bests, offsets = trials.layout, trials.best, _OFFSETS
+    cells, places, tops = layout.open, layout.places, layout.tops
+    neighbours, banned, dots = layout.touching, layout.banned, layout.dots
+    for row in range(len(cells)):
+        cell, best = cells[row], bests[row]
+        touching, fits = neighbours[cell], i64(best != 0)
+        _write_sides(touching & ~banned[cell], dots[cell], out, at)
+        place = places[cell]
+        out[at + SIDES + i64(tops[cell] != EMPTY)] = 1.0
+        out[at + SIDES + 2] = offsets[place % WIDTH]
+        out[at + SIDES + 3] = offsets[place // WIDTH]
+        out[at + SIDES + 4] = _SIXTHS[field_sum(touching & _ONES)]
+        out[at + SIDES + 5] = _SIXTHS[6 * fits]
+        out[at + SIDES + 6] = _WORTHS[best - fits]
+        if touching == ALL_SIDES:
+            for face in trials.offered:
+                if trials.wins(cell, face):
+                    out[at + SIDES + 7] = 1.0
+        at += ROW

@@ -13,10 +13,12 @@ from arena.games.trigahex.rules.game import Trigahex, TrigahexState
 from arena.games.trigahex.rules.layout import (
     ANY_COLOUR,
     EMPTY,
+    FITTING,
     NOBODY,
     Layout,
     cards_of,
     face_of,
+    hexagon_at,
     in_reading_order,
     needed_colour,
     side_of,
@@ -33,8 +35,6 @@ from arena.games.trigahex.rules.notation import (
     kind_of,
     make_move,
     spot_of,
-    x_of,
-    y_of,
 )
 from arena.rules.encoding import Encoding, seats_after
 from arena.rules.game import NO_MOVE
@@ -53,6 +53,7 @@ SIDE: Final = 2 + 2 * DESIGNS
 ROW: Final = 21  # and five more for each side
 
 _UNCHOSEN: Final = -1
+_FLAGS: Final = vec[float]([0.0, 1.0])  # quicker than making a float from a whole number
 _SIXTHS: Final = vec[float]([cards / 6.0 for cards in range(8)])
 _UPRIGHT: Final = [card for card in range(CARDS) if IN_HAND[card] == card]
 _DESIGN: Final = vec[i64]([_UPRIGHT.index(IN_HAND[card]) for card in range(CARDS)])
@@ -89,12 +90,14 @@ class TrigahexEncoding(Encoding[TrigahexState]):
         card = _chosen_card(chosen)
         wanted = 1 << card if card != _UNCHOSEN else position.playable(seat)
         places = _places(layout)
-        start = at + self.rows_at
-        for cell in places:
-            self._write_place(layout, cell, own, wanted, out, start)
-            if layout.tops[cell] != EMPTY:
-                self._count_laid(layout.tops[cell], own, out, at)
-            start += self.row_size
+        self._write_places(layout, places, own, wanted, out, at + self.rows_at)
+        for row in range(len(layout.open_cells()), len(places)):
+            cell, start = places[row], at + self.rows_at + self.row_size * row
+            top = layout.tops[cell]
+            fixed = 1.0 if layout.is_locked(cell) else 0.5 if layout.is_stuck(cell) else 0.0
+            out[start + 1] = fixed
+            self._count_laid(top, own, out, at)
+            self._write_piece(top, own, out, start + 16)
         for spot, piece in layout.covered:  # the lowest first, so that the highest is left
             start = at + self.rows_at + self.row_size * _row_of(places, layout.cell(spot))
             self._count_laid(piece, own, out, at)
@@ -114,32 +117,37 @@ class TrigahexEncoding(Encoding[TrigahexState]):
         for later in range(self.sides):
             out[at + later] = 0.0
         out[at + _after(own, side_of(piece), self.sides)] = 1.0
-        out[at + self.sides] = 1.0 if is_white(face_of(piece)) else 0.0
+        out[at + self.sides] = _FLAGS[i64(is_white(face_of(piece)))]
 
-    def _write_place(
-        self, layout: Layout, cell: i64, own: i64, wanted: i64, out: vec[float], at: i64
+    def _write_places(
+        self, layout: Layout, places: vec[i64], own: i64, wanted: i64, out: vec[float], at: i64
     ) -> None:
-        sides, spot, top = self.sides, layout.spot(cell), layout.tops[cell]
-        if top == EMPTY:
-            out[at] = 1.0
-        else:
-            out[at + 1] = 1.0 if layout.is_locked(cell) else 0.5 if layout.is_stuck(cell) else 0.0
-            self._write_piece(top, own, out, at + 16)
-        out[at + 2] = float(1 - (cell & 1))
-        out[at + 3] = squash(float(x_of(spot)) / 8.0)
-        out[at + 4] = squash(float(y_of(spot)) / 4.0)
-        out[at + 5] = float(i64(wanted & layout.fitting(cell) != 0))
-        for edge in range(i64(3)):
-            colour = needed_colour(layout.needs[cell], edge)
-            needed = i64(colour != ANY_COLOUR)  # a branch would often be guessed wrong
-            out[at + 6 + 3 * edge + colour * needed] = float(needed)
-        at += 18 + 2 * sides
-        for corner in range(i64(3)):
-            tally = layout.tallies[layout.hexagon(cell, corner)]
-            for side in range(sides):
-                out[at + _after(own, side, sides)] = _SIXTHS[cards_of(tally, side)]
-            out[at + sides] = _SIXTHS[cards_of(tally, NOBODY)]
-            at += sides + 1
+        """All that a row says of its place, whether or not a card lies there."""
+        sides, width, flags, sixths, fitting = self.sides, layout.width, _FLAGS, _SIXTHS, FITTING
+        tops, needs, tallies = layout.tops, layout.needs, layout.tallies
+        across = vec[float]([squash(float(layout.left + x) / 8.0) for x in range(width)])
+        down = vec[float]([squash(float(layout.top + y) / 4.0) for y in range(layout.height)])
+        second, third = (own + 1) % sides, (own + 2) % sides
+        for cell in places:
+            need = needs[cell]
+            out[at] = flags[i64(tops[cell] == EMPTY)]
+            out[at + 2] = flags[1 - (cell & 1)]
+            out[at + 3] = across[cell % width]
+            out[at + 4] = down[cell // width]
+            out[at + 5] = flags[i64(wanted & fitting[need] != 0)]
+            for edge in range(i64(3)):
+                colour = needed_colour(need, edge)
+                needed = i64(colour != ANY_COLOUR)  # a branch would often be guessed wrong
+                out[at + 6 + 3 * edge + colour * needed] = flags[needed]
+            at += 18 + 2 * sides
+            for corner in range(i64(3)):
+                tally = tallies[hexagon_at(cell, corner, width)]
+                out[at] = sixths[cards_of(tally, own)]
+                out[at + 1] = sixths[cards_of(tally, second)]
+                if sides == 3:
+                    out[at + 2] = sixths[cards_of(tally, third)]
+                out[at + sides] = sixths[cards_of(tally, NOBODY)]
+                at += sides + 1
 
     def actions_of(self, state: TrigahexState, move: int) -> list[int]:
         if move == PASS:
@@ -210,6 +218,8 @@ def _cards_anywhere(layout: Layout, kind: i64, cards: i64) -> i64:
     found: i64 = 0
     for cell in _cells_for(layout, kind):
         found |= _cards_at(layout, cell, kind, cards)
+        if found == cards or (found and kind == REMOVE):
+            break
     return found
 
 

@@ -12,6 +12,7 @@ from arena.referee.player import Player
 from arena.report.game_text import forfeit_lines, position
 from arena.results.printable import say
 from arena.rules.game import TIMEOUT, State
+from arena.rules.move_texts import Legal
 
 HELP = "Type a move, 'moves' for the legal ones ('moves r7' for those with r7), or 'resign'."
 
@@ -30,7 +31,7 @@ def _plain(text: str) -> str:
 
 
 class TerminalPlayer(Player):
-    def prompt(self, state: State, legal: list[int], clock: Clock, timer: float) -> None:
+    def prompt(self, state: State, legal: Legal, clock: Clock, timer: float) -> None:
         self.state = state
         say(["", position(state, state.to_move)])
 

@@ -7,6 +7,7 @@ from mypy_extensions import i64
 
 from arena.errors import InputError
 from arena.games.hexagonos.rules.layout import Layout
+from arena.games.hexagonos.rules.matches import index_of, matches, row_of
 from arena.games.hexagonos.rules.moves import (
     DECLINE,
     FIRST_PLACEMENT,
@@ -41,7 +42,7 @@ from arena.games.hexagonos.rules.tiles import DOUBLE, REVERSE, SKIP, STEAL, TWO,
 from arena.games.hexagonos.rules.views import Views
 from arena.rules.chance import Rng, shuffled
 from arena.rules.game import NO_TIMER, TIMEOUT, Game, View
-from arena.rules.move_texts import MoveTexts, PlacementTexts
+from arena.rules.move_texts import Legal, MoveTexts, PlacementTexts, as_list
 from arena.rules.options import Options
 from arena.rules.outcome import Outcome, rank_by
 
@@ -165,24 +166,24 @@ class HexagonosState(Position):
         return faces
 
     def legal(self) -> list[int]:
+        return as_list(self.packed_legal())
+
+    def legal_to_send(self) -> Legal:
+        return self.packed_legal()
+
+    def packed_legal(self) -> vec[i64]:
         if self.phase == SKIPPING:
-            return [
-                SKIP_SEAT + seat for seat in range(self.hexagonos.players) if seat != self.to_move
-            ]
-        layout, colours = self.layout, self.hexagonos.tiles.colours
-        stealing = self.phase == STEALING
+            seats = range(self.hexagonos.players)
+            return vec[i64]([SKIP_SEAT + seat for seat in seats if seat != self.to_move])
+        cells, places, stealing = self.layout.open, self.layout.places, self.phase == STEALING
         faces = self.faces_held(self.to_move, stealing)
-        shown = vec[i64]([colours[face] for face in faces])
-        found, count = vec[i64]([0] * (len(faces) * len(layout.open) + 1)), i64(0)
-        for cell in layout.open:
-            banned, first = layout.banned[cell], placement(layout.places[cell], 0, stealing)
-            for index in range(i64(len(faces))):  # no branch, which would often be guessed wrong
-                found[count] = first + 2 * faces[index]
-                count += i64(shown[index] & banned == 0)
-        moves: list[int] = [found[index] for index in range(count)]
+        moves = matches(self.layout, faces)
+        for at in range(len(moves)):
+            match = moves[at]
+            moves[at] = placement(places[cells[row_of(match)]], faces[index_of(match)], stealing)
         if stealing:
-            moves.append(DECLINE)
-        return moves or [PASS]
+            return append(moves, DECLINE)
+        return moves if len(moves) else append(moves, PASS)
 
     def why_illegal(self, move: int) -> str:
         if self.phase == SKIPPING:
@@ -354,7 +355,13 @@ class HexagonosState(Position):
         return None if move == DECLINE else self.game.text(move)
 
     def knowledge(self, seat: int) -> View:
-        return self.hexagonos.views.write(self.as_seen_by(seat), seat)
+        views = self.hexagonos.views
+        return views.write(self.as_seen_by(seat), seat, views.table(self.layout), {})
+
+    def view_to_send(self, seat: int) -> View:
+        views = self.hexagonos.views
+        view: View = {"seat": seat, "to_move": self.to_move, "scores": self.scores()}
+        return views.write(self.as_seen_by(seat), seat, views.table_as_json(self.layout), view)
 
     def secrets(self) -> View:
         return self.hexagonos.views.write_secrets(self)

@@ -10,7 +10,7 @@ from typing import Final
 from librt.vecs import append, remove, vec
 from mypy_extensions import i64
 
-from arena.games.hexagonos.rules.moves import PLACE_STEPS, Notation
+from arena.games.hexagonos.rules.moves import PLACE_STEPS
 from arena.games.hexagonos.rules.tiles import (
     ALL_SIDES,
     FIELD,
@@ -36,7 +36,6 @@ class Layout:
         self.dots = vec[i64]()  # the neighbours' dots
         self.open = vec[i64]()  # the cells that may take a tile, in reading order
         self.covered: list[tuple[int, int]] = []  # place and face, lower tiles first
-        self.names: list[str] = []  # of the first cells, as far as `shown` has needed them
 
     def copy(self) -> "Layout":
         twin = Layout(self.tiles, self.stacking)
@@ -103,17 +102,6 @@ class Layout:
             self.banned[near] = with_field(self.banned[near], facing, others)
             self.dots[near] = with_field(self.dots[near], facing, field_of(dots, side))
 
-    def shown(self, notation: Notation) -> dict[str, str]:
-        """The top tile on each place, in the order of the cells."""
-        tops: dict[str, str] = {}
-        texts, faces = self.tiles.texts, self.tops
-        for cell in range(i64(len(faces))):
-            if faces[cell] != EMPTY:
-                while len(self.names) <= cell:
-                    self.names.append(notation.write_place(self.places[len(self.names)]))
-                tops[self.names[cell]] = texts[faces[cell]]
-        return tops
-
     def faces_laid(self) -> list[int]:
         """Every face on the table, covered or not."""
         faces: list[int] = [top for top in self.tops if top != EMPTY]
@@ -133,9 +121,12 @@ class Layout:
 
     def _open_cell(self, cell: i64) -> None:
         cells, places = append(self.open, cell), self.places
-        slot = len(cells) - 1
-        while slot > 0 and places[cells[slot - 1]] > places[cell]:
-            cells[slot] = cells[slot - 1]
+        slot, place = len(cells) - 1, places[cell]
+        while slot > 0:
+            before = cells[slot - 1]
+            if places[before] < place:
+                break
+            cells[slot] = before
             slot -= 1
         cells[slot] = cell
         self.open = cells

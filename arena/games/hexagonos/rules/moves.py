@@ -28,9 +28,9 @@ FIRST_PLACEMENT: Final = 12
 _FACE_BITS: Final = 13
 PIECE_BITS: Final = _FACE_BITS + 1  # with the bit of a steal
 _REACH: Final = MAX_TILES  # no row of tiles gets further from the first one
-_WIDTH: Final = 2 * _REACH + 1
-ORIGIN: Final = _REACH * _WIDTH + _REACH
-PLACE_STEPS: Final = vec[i64]([dr * _WIDTH + dq for dq, dr in STEPS])
+WIDTH: Final = 2 * _REACH + 1
+ORIGIN: Final = _REACH * WIDTH + _REACH
+PLACE_STEPS: Final = vec[i64]([dr * WIDTH + dq for dq, dr in STEPS])
 
 _NUMBER: Final = "(0|-?[1-9][0-9]{0,3})"
 _PLACE: Final = re.compile(f"{_NUMBER},{_NUMBER}")
@@ -38,7 +38,7 @@ _SKIP: Final = re.compile("skip:[0-9]")
 
 
 def coordinates(place: i64) -> tuple[i64, i64]:
-    return place % _WIDTH - _REACH, place // _WIDTH - _REACH
+    return place % WIDTH - _REACH, place // WIDTH - _REACH
 
 
 def placement(place: i64, face: i64, steals: bool) -> i64:
@@ -83,7 +83,7 @@ class Notation:
             raise MalformedMoveError(
                 f"{name!r:.40} is not a place: write q,r with both from -{_REACH} to {_REACH}"
             )
-        return ORIGIN + int(found[2]) * _WIDTH + int(found[1])
+        return ORIGIN + int(found[2]) * WIDTH + int(found[1])
 
     def write(self, move: int) -> str:
         if move >= FIRST_PLACEMENT:

@@ -3,11 +3,18 @@
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from arena.games.hexagonos.rules.moves import PHASES, STEALING, Notation
+from arena.games.hexagonos.rules.layout import EMPTY, Layout
+from arena.games.hexagonos.rules.moves import PHASES, STEALING, Notation, placement
 from arena.games.hexagonos.rules.position import NOWHERE, Position
 from arena.games.hexagonos.rules.tiles import TileSet
 from arena.rules.chance import Rng
 from arena.rules.game import View
+from arena.rules.move_texts import Texts, as_list
+
+
+def _entry(move: str) -> str:
+    tile, _, place = move.partition("@")
+    return f',"{place}":"{tile}"'
 
 
 class Views:
@@ -18,24 +25,43 @@ class Views:
         self.notation = notation
         self.open_hands = open_hands
         self.stacking = stacking
+        self.entries = Texts(lambda move: _entry(notation.write(move)))  # by the tile's placement
 
-    def write(self, state: Position, seat: int) -> View:
-        """The keys of `seat`'s view, of the state that `as_seen_by` returns."""
-        tiles, notation, layout = self.tiles, self.notation, state.layout
-        view: View = {
-            "to_move": state.to_move,
-            "phase": PHASES[state.phase],
-            "turn_points": state.turn_points,
-            "steal_from": state.last_mover if state.phase == STEALING else None,
-            "direction": state.direction,
-            "turns_taken": list(state.turns_taken),
-            "turns_to_lose": list(state.turns_to_lose),
-            "passed": [other for other in range(state.game.players) if state.passed >> other & 1],
-            "pile": len(state.pile),
-            "hand_sizes": [len(hand) for hand in state.hands],
-            "hand": tiles.names(state.hands[seat]),
-            "table": layout.shown(notation),
+    def table(self, layout: Layout) -> dict[str, str]:
+        """The top tile on each place, in the order of the cells."""
+        tops, places, texts = layout.tops, layout.places, self.tiles.texts
+        return {
+            self.notation.write_place(places[cell]): texts[tops[cell]]
+            for cell in range(len(tops))
+            if tops[cell] != EMPTY
         }
+
+    def table_as_json(self, layout: Layout) -> bytes:
+        """The same, without an object for each tile."""
+        tops, places = layout.tops, layout.places
+        laid = tops[:]
+        count: i64 = 0
+        for cell in range(len(tops)):  # no branch, which would often be guessed wrong
+            top = tops[cell]
+            laid[count] = placement(places[cell], top, False)
+            count += i64(top != EMPTY)
+        return b"{" + self.entries.joined(laid[:count])[1:] + b"}"
+
+    def write(self, state: Position, seat: int, table: object, view: View) -> View:
+        """Add the keys of `seat`'s view, of the state that `as_seen_by` returns."""
+        tiles, notation, layout = self.tiles, self.notation, state.layout
+        view["to_move"] = state.to_move
+        view["phase"] = PHASES[state.phase]
+        view["turn_points"] = state.turn_points
+        view["steal_from"] = state.last_mover if state.phase == STEALING else None
+        view["direction"] = state.direction
+        view["turns_taken"] = as_list(state.turns_taken)
+        view["turns_to_lose"] = as_list(state.turns_to_lose)
+        view["passed"] = [other for other in range(state.game.players) if state.passed >> other & 1]
+        view["pile"] = len(state.pile)
+        view["hand_sizes"] = [len(hand) for hand in state.hands]
+        view["hand"] = tiles.names(state.hands[seat])
+        view["table"] = table
         if self.open_hands:
             view["hands"] = [tiles.names(hand) for hand in state.hands]
         if self.stacking:

@@ -2,5 +2,5 @@
 
 Start with `game`, which has the options, the legal moves and the endings. `position` says what a
 move does to the cards, `layout` matches edges and finds hexagons, `piles` has the hands and decks,
-and `notation` numbers the cards and moves.
+`notation` numbers the cards and moves, and `views` writes and reads a position as JSON.
 """

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from librt.vecs import vec
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from arena.errors import InputError
@@ -19,7 +19,6 @@ from arena.games.trigahex.rules.notation import (
     ACTION_NAMES,
     CARD_NAMES,
     CARD_NUMBERS,
-    CARDS,
     COLOURS,
     IN_HAND,
     PASS,
@@ -38,10 +37,19 @@ from arena.games.trigahex.rules.notation import (
     standard_deck,
 )
 from arena.games.trigahex.rules.piles import Hand, Pile
-from arena.games.trigahex.rules.position import ACTION_CARDS, Position, sample_position
+from arena.games.trigahex.rules.position import ACTION_CARDS, Position
+from arena.games.trigahex.rules.views import (
+    add_cards,
+    read_secrets,
+    sample_position,
+    secrets_of,
+    table,
+    table_as_json,
+)
+from arena.rules.bits import lowest_bit
 from arena.rules.chance import Rng, shuffled
 from arena.rules.game import Game, State, View
-from arena.rules.move_texts import MoveTexts, PlacementTexts
+from arena.rules.move_texts import Legal, MoveTexts, PlacementTexts, as_list
 from arena.rules.options import Flag, Options, Whole
 from arena.rules.outcome import Outcome, rank_by
 
@@ -135,7 +143,7 @@ class Trigahex(Game):
 
     def restore(self, whole: View) -> "TrigahexState":
         state = self.from_view(whole, Rng(0))
-        state.position.read_secrets(whole)
+        read_secrets(state.position, whole)
         return state
 
     def write_move(self, move: int) -> str:
@@ -154,13 +162,12 @@ class Trigahex(Game):
         }
 
 
-def _add_moves(moves: list[int], kind: i64, spot: i64, cards: i64) -> None:
+def _with_moves(moves: vec[i64], kind: i64, spot: i64, cards: i64) -> vec[i64]:
     """Add one move for each card in the mask `cards`."""
-    for card in range(i64(CARDS)):
-        if cards >> card == 0:
-            return
-        if cards >> card & 1:
-            moves.append(make_move(kind, spot, card))
+    while cards:
+        moves = append(moves, make_move(kind, spot, lowest_bit(cards)))
+        cards &= cards - 1
+    return moves
 
 
 class TrigahexState(State):
@@ -178,13 +185,19 @@ class TrigahexState(State):
         return twin
 
     def legal(self) -> list[int]:
+        return as_list(self.packed_legal())
+
+    def legal_to_send(self) -> Legal:
+        return self.packed_legal()
+
+    def packed_legal(self) -> vec[i64]:
         position, seat = self.position, self.to_move
         layout, playable = position.layout, position.playable(seat)
-        moves: list[int] = []
+        moves = vec[i64](capacity=100)
         for cell in in_reading_order(layout.open_cells()):
-            _add_moves(moves, PLACE, layout.spot(cell), playable & layout.fitting(cell))
-        if not moves:
-            moves.append(PASS)
+            moves = _with_moves(moves, PLACE, layout.spot(cell), playable & layout.fitting(cell))
+        if not len(moves):
+            moves = append(moves, PASS)
         taken = in_reading_order(layout.taken) if position.actions[seat].cards else vec[i64]()
         for action in range(i64(STACK + 1)):
             if not position.holds(seat, action):
@@ -192,10 +205,8 @@ class TrigahexState(State):
             for cell in taken:
                 if layout.is_locked(cell) or (action != STACK and layout.is_stuck(cell)):
                     continue
-                if action == REMOVE:
-                    moves.append(make_move(REMOVE, layout.spot(cell), 0))
-                else:
-                    _add_moves(moves, action, layout.spot(cell), playable & layout.fitting(cell))
+                cards = 1 if action == REMOVE else playable & layout.fitting(cell)  # card 0
+                moves = _with_moves(moves, action, layout.spot(cell), cards)
         return moves
 
     def why_illegal(self, move: int) -> str:
@@ -261,15 +272,16 @@ class TrigahexState(State):
         return [self.position.layout.hexagons_of(side) for side in self.trigahex.sides]
 
     def knowledge(self, seat: int) -> View:
-        view = self.position.knowledge(seat, False)
-        view["turns"], view["passes"] = self.turns, self.passes
-        return view
+        return self.add_knowledge({}, seat, table(self.position.layout))
 
     def view_to_send(self, seat: int) -> View:
         view: View = {"seat": seat, "to_move": self.to_move, "scores": self.scores()}
-        view.update(self.position.knowledge(seat, True))
+        return self.add_knowledge(view, seat, table_as_json(self.position.layout))
+
+    def add_knowledge(self, view: View, seat: int, piles: object) -> View:
+        add_cards(view, self.position, seat, piles)
         view["turns"], view["passes"] = self.turns, self.passes
         return view
 
     def secrets(self) -> View:
-        return self.position.secrets()
+        return secrets_of(self.position)

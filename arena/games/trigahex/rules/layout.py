@@ -21,6 +21,7 @@ from arena.games.trigahex.rules.notation import (
     x_of,
     y_of,
 )
+from arena.rules.bits import WORD_BITS, lowest_bit
 
 EMPTY: Final = -1
 OUTSIDE: Final = -1
@@ -65,6 +66,12 @@ def cards_of(tally: i64, side: i64) -> i64:
 
 def needed_colour(need: i64, edge: i64) -> i64:
     return need >> 2 * edge & 3
+
+
+def hexagon_at(cell: i64, corner: i64, width: i64) -> i64:
+    """The hexagon around one of the cell's three corners, in a window of this width."""
+    down = cell & 1  # arithmetic, since a branch on it would often be guessed wrong
+    return cell - 1 - width * (1 - down) if corner == 2 else cell - 2 * corner - width * down
 
 
 def _fitting(need: i64) -> i64:
@@ -123,10 +130,7 @@ class Layout:
         return cell + 1 if edge == 1 else cell + self.width
 
     def hexagon(self, cell: i64, corner: i64) -> i64:
-        """The hexagon around one of the cell's three corners."""
-        if cell & 1:
-            return cell - 1 if corner == 2 else cell - self.width - 2 * corner
-        return cell - self.width - 1 if corner == 2 else cell - 2 * corner
+        return hexagon_at(cell, corner, self.width)
 
     def open_cells(self) -> vec[i64]:
         return self.fringe if len(self.taken) else vec[i64]([self.cell(ORIGIN)])
@@ -261,12 +265,18 @@ def empty_layout(white_counts: bool, stuck_forever: bool) -> Layout:
 
 
 def in_reading_order(cells: vec[i64]) -> vec[i64]:
-    """An insertion sort: on a table's few cells it beats boxing them for `list.sort`."""
-    ordered = cells[:]
-    for index in range(i64(1), len(ordered)):
-        cell, slot = ordered[index], index
-        while slot and ordered[slot - 1] > cell:
-            ordered[slot] = ordered[slot - 1]
-            slot -= 1
-        ordered[slot] = cell
+    """Sorts by setting a bit for each cell, which is many times quicker than comparing them."""
+    last: i64 = 0
+    for cell in cells:
+        last = max(last, cell)
+    words, ordered = vec[i64]([0] * (last // WORD_BITS + 1)), cells[:]
+    for cell in cells:
+        words[cell // WORD_BITS] |= 1 << cell % WORD_BITS
+    found: i64 = 0
+    for index in range(len(words)):
+        word = words[index]
+        while word:
+            ordered[found] = WORD_BITS * index + lowest_bit(word)
+            word &= word - 1
+            found += 1
     return ordered
