@@ -23,12 +23,14 @@ class Batch:
         self.states: list[State] = [self.deal() for _ in range(count)]
         self.chosen: list[list[int]] = [[] for _ in range(count)]
         self.zeros: vec[float] = vec[float]()  # copying it is quicker than filling a new one
+        self.seen: list[vec[float]] = [vec[float]() for _ in range(count)]  # in this move, if kept
         self.no_actions: vec[u8] = vec[u8]([0] * (count * encoding.actions))
-        self.masks: vec[u8] = vec[u8]()
+        self.masks: vec[u8] = self.no_actions[:]
         self.to_move: vec[i64] = vec[i64]([0] * count)
         self.rewards: vec[float] = vec[float]([0.0] * (count * game.players))
         self.done: vec[u8] = vec[u8]([0] * count)
-        self.look()
+        for place in range(count):
+            self.look(place, self.states[place], [])
 
     def deal(self) -> State:
         for _ in range(MOST_DEALS):
@@ -38,17 +40,17 @@ class Batch:
                 return state
         raise InputError("under these options, the game ends before its first move")
 
-    def look(self) -> None:
-        encoding = self.encoding
-        masks = self.masks = self.no_actions[:]
-        for place in range(i64(len(self.states))):
-            state = self.states[place]
-            encoding.mark_legal(state, self.chosen[place], masks, place * encoding.actions)
-            self.to_move[place] = state.to_move
+    def look(self, place: i64, state: State, chosen: list[int]) -> None:
+        self.encoding.mark_legal(state, chosen, self.masks, place * self.encoding.actions)
+        self.to_move[place] = state.to_move
 
     def observe(self, first: i64, end: i64) -> vec[float]:
         """The observations of some games, cut to one length after which all have only zeros."""
         encoding = self.encoding
+        alone = encoding.revises and end - first == 1
+        if alone and self.chosen[first] and len(self.seen[first]):
+            encoding.revise(self.states[first], self.chosen[first], self.seen[first], 0)
+            return self.seen[first]
         length: i64 = 0
         for place in range(first, end):
             length = max(length, encoding.extent(self.states[place]))
@@ -60,6 +62,8 @@ class Batch:
         for place in range(first, end):
             state, at = self.states[place], (place - first) * length
             encoding.observe(state, state.to_move, self.chosen[place], out, at)
+        if alone:
+            self.seen[first] = out
         return out
 
     def first_illegal(self, actions: list[int]) -> int | None:
@@ -73,6 +77,7 @@ class Batch:
     def step(self, actions: list[int]) -> None:
         """The actions must be legal."""
         players, rewards = self.game.players, self.rewards
+        self.masks = self.no_actions[:]
         for place in range(i64(len(actions))):
             state, chosen = self.states[place], self.chosen[place]
             chosen.append(actions[place])
@@ -80,11 +85,13 @@ class Batch:
             if move != NO_MOVE:
                 chosen.clear()
                 state.apply(move)
+                if self.encoding.revises:
+                    self.seen[place] = vec[float]()
             outcome = state.outcome
             self.done[place] = 0 if outcome is None else 1
             points = None if outcome is None else self.game.points(outcome)
             for seat in range(players):
                 rewards[place * players + seat] = 0.0 if points is None else points[seat]
             if outcome is not None:
-                self.states[place] = self.deal()
-        self.look()
+                state = self.states[place] = self.deal()
+            self.look(place, state, chosen)

@@ -25,6 +25,7 @@ class Encoding(Generic[S]):
         self.actions: i64 = actions
         self.version = version
         self.low, self.high = 0.0, 1.0  # the bounds of an observation's numbers
+        self.revises = False  # whether it gives `revise`
         self.size: i64 = 1
         for length in shape:
             self.size *= length
@@ -39,6 +40,13 @@ class Encoding(Generic[S]):
     def extent(self, state: S) -> i64:
         """How far `observe` may write. A batch is quicker if it knows that the rest stays 0."""
         return self.size
+
+    def revise(self, state: S, chosen: list[int], out: vec[float], at: i64) -> None:
+        """Turn the mover's observation from earlier in this move into the present one.
+
+        A batch is quicker with it where observations are large, and an action changes little.
+        """
+        raise NotImplementedError
 
     def actions_of(self, state: S, move: int) -> list[int]:
         """The actions that make a legal move. No move's list may begin with another's."""

@@ -169,3 +169,18 @@ def test_states_behave_like_python_objects(game):
         assert twins[0].whole() == twins[1].whole() == state.whole()
     assert type(twins[0].view(np.int32(1))["seat"]) is int
     assert twins[0].outcome == state.outcome
+
+
+@pytest.mark.parametrize("game", ["hexagonos", "trigahex"])
+def test_a_revised_observation_is_that_of_a_single_game(game):
+    env, rng = arena.batch_env(game, 2), np.random.default_rng(1)
+    step, chosen, revised = env.reset(seed=1), [], 0
+    for _ in range(150):
+        state, actions = env.states[0], any_legal(step.action_mask, rng)
+        assert (step.observation[0] == env.arrays.observation(state, state.to_move, chosen)).all()
+        chosen, move = env.arrays.follow(state, [*chosen, actions[0]])
+        chosen = [] if move >= 0 else chosen
+        revised += bool(chosen)
+        step.observation[:] = 7  # the caller's to change
+        step = env.step(actions)
+    assert revised > 50

@@ -34,6 +34,7 @@ from arena.games.hexagonos.rules.tiles import (
     field_sum,
     with_field,
 )
+from arena.rules.bits import lowest_bit
 from arena.rules.encoding import Encoding, seats_after
 from arena.rules.game import NO_MOVE
 from arena.rules.outcome import squash
@@ -47,9 +48,10 @@ ROW: Final = SIDES + 8
 
 _POINTS: Final = 20  # those of a typical turn
 _ONES: Final = ALL_SIDES // FIELD  # 1 in each side's field
-_ALL_COLOURS: Final = 63
-_FIRST_COLOUR: Final = vec[i64]([0] + [(bits & -bits).bit_length() - 1 for bits in range(1, 64)])
+_ALL_COLOURS: Final = 63 * _ONES
+_FIELD_STARTS: Final = vec[i64]([bit - bit % FIELD_BITS for bit in range(SIDES)])
 # Looking a fraction up is quicker than making it from a whole number.
+_FLAGS: Final = vec[float]([0.0, 1.0])
 _NINTHS: Final = vec[float]([dots / 9.0 for dots in range(FIELD + 1)])
 _SIXTHS: Final = vec[float]([sides / 6.0 for sides in range(7)])
 _WORTHS: Final = vec[float]([worth / (worth + _POINTS) for worth in range(FIELD + 1)])
@@ -71,14 +73,14 @@ def _most_places(game: Hexagonos) -> i64:
 
 
 def _write_sides(colours: i64, dots: i64, out: vec[float], at: i64) -> None:
-    """The colours and dots of each side that has any."""
-    for side in range(i64(6)):
-        shown = colours >> FIELD_BITS * side & _ALL_COLOURS
-        while shown:
-            out[at + _FIRST_COLOUR[shown]] = 1.0
-            out[at + 6] = _NINTHS[dots >> FIELD_BITS * side & FIELD]
-            shown &= shown - 1
-        at += 7
+    """The colours and dots of each side that has any. A field's bits match a side's numbers."""
+    colours &= _ALL_COLOURS
+    while colours:
+        bit = lowest_bit(colours)
+        first = _FIELD_STARTS[bit]
+        out[at + bit] = 1.0
+        out[at + first + 6] = _NINTHS[dots >> first & FIELD]
+        colours &= colours - 1
 
 
 class _Trials:
@@ -89,7 +91,9 @@ class _Trials:
         self.offered = offered  # the faces that count for `best`
         cells, touching = layout.open, layout.touching
         self.best = vec[i64]([0] * len(cells))  # the highest worth on each place
-        self.ringed = vec[i64]([cell for cell in cells if touching[cell] == ALL_SIDES])
+        self.ringed = vec[i64](
+            [row for row in range(len(cells)) if touching[cells[row]] == ALL_SIDES]
+        )
 
     def highest_of(self, faces: vec[i64], own: bool) -> vec[i64]:
         """Each face's highest worth anywhere. The observer's `own` also fill in `best`."""
@@ -110,6 +114,16 @@ class _Trials:
             best[row] = max(best[row], worth * counts[index])
         return highest
 
+    def try_offered(self) -> None:
+        """Fill in `best`, where only one face is offered."""
+        layout, best, face = self.layout, self.best, self.offered[0]
+        colours, own_dots = layout.tiles.colours[face], layout.tiles.dots[face]
+        cells, banned, touching, dots = layout.open, layout.banned, layout.touching, layout.dots
+        for row in range(len(cells)):
+            cell = cells[row]
+            if colours & banned[cell] == 0:
+                best[row] = 1 + field_sum((own_dots & touching[cell]) + dots[cell])
+
     def wins(self, cell: i64, face: i64) -> bool:
         return self.layout.fits(cell, face) and self.layout.wins(cell, face)
 
@@ -128,6 +142,7 @@ class HexagonosEncoding(Encoding[HexagonosState]):
             self.copies[kind] += 1.0
         skips: i64 = game.players - 1 if game.skip_choice else 0
         super().__init__([self.rows_at + ROW * rows], self.first_word + SKIP_SEAT + skips)
+        self.revises = True
 
     def observe(
         self, state: HexagonosState, seat: i64, chosen: list[int], out: vec[float], at: i64
@@ -142,12 +157,7 @@ class HexagonosEncoding(Encoding[HexagonosState]):
         for _, covered in layout.covered:
             out[seen + covered // 6] += 1.0
 
-        offered = state.faces_held(seat, state.phase == STEALING)
-        if chosen:
-            action: i64 = chosen[0]
-            offered = vec[i64]([_face(state, action)])
-            out[at + self.hands_at + SLOT * (action // 6) + SIDES + 18 + action % 6] = 1.0
-        trials = _Trials(layout, offered)
+        trials = _Trials(layout, state.faces_held(seat, state.phase == STEALING))
         for later in range(self.hands_shown):
             slot = at + self.hands_at + SLOT * game.hand_size * later
             holder = (seat + later) % game.players
@@ -164,7 +174,18 @@ class HexagonosEncoding(Encoding[HexagonosState]):
         copies = self.copies
         for index in range(len(copies)):
             out[seen + index] /= copies[index]
-        _write_places(trials, out, at + self.rows_at)
+        _write_places(layout, out, at + self.rows_at)
+        if chosen:
+            self.revise(state, chosen, out, at)
+        else:
+            _write_offers(trials, out, at + self.rows_at)
+
+    def revise(self, state: HexagonosState, chosen: list[int], out: vec[float], at: i64) -> None:
+        action: i64 = chosen[0]
+        out[at + self.hands_at + SLOT * (action // 6) + SIDES + 18 + action % 6] = 1.0
+        trials = _Trials(state.layout, vec[i64]([_face(state, action)]))
+        trials.try_offered()
+        _write_offers(trials, out, at + self.rows_at)
 
     def extent(self, state: HexagonosState) -> i64:
         return self.rows_at + ROW * len(state.layout.open)
@@ -271,28 +292,33 @@ def _write_slot(
     for turns in range(tiles.face_counts[kind]):
         face = 6 * kind + turns
         out[at + 6 + turns] = _WORTHS[highest[first + turns]]
-        for cell in trials.ringed:
-            if trials.wins(cell, face):
+        for row in trials.ringed:
+            if trials.wins(trials.layout.open[row], face):
                 out[at + 12 + turns] = 1.0
 
 
-def _write_places(trials: _Trials, out: vec[float], at: i64) -> None:
-    layout, bests, offsets = trials.layout, trials.best, _OFFSETS
-    cells, places, tops = layout.open, layout.places, layout.tops
-    neighbours, banned, dots = layout.touching, layout.banned, layout.dots
-    for row in range(len(cells)):
-        cell, best = cells[row], bests[row]
-        touching, fits = neighbours[cell], i64(best != 0)
+def _write_places(layout: Layout, out: vec[float], at: i64) -> None:
+    """What the rows say whatever the hand holds."""
+    places, tops, neighbours = layout.places, layout.tops, layout.touching
+    banned, dots, offsets, sixths = layout.banned, layout.dots, _OFFSETS, _SIXTHS
+    for cell in layout.open:
+        touching, place = neighbours[cell], places[cell]
         _write_sides(touching & ~banned[cell], dots[cell], out, at)
-        place = places[cell]
         out[at + SIDES + i64(tops[cell] != EMPTY)] = 1.0
         out[at + SIDES + 2] = offsets[place % WIDTH]
         out[at + SIDES + 3] = offsets[place // WIDTH]
-        out[at + SIDES + 4] = _SIXTHS[field_sum(touching & _ONES)]
-        out[at + SIDES + 5] = _SIXTHS[6 * fits]
-        out[at + SIDES + 6] = _WORTHS[best - fits]
-        if touching == ALL_SIDES:
-            for face in trials.offered:
-                if trials.wins(cell, face):
-                    out[at + SIDES + 7] = 1.0
+        out[at + SIDES + 4] = sixths[field_sum(touching & _ONES)]
         at += ROW
+
+
+def _write_offers(trials: _Trials, out: vec[float], at: i64) -> None:
+    """What the rows say of the offered faces."""
+    start, flags, worths = at + SIDES + 5, _FLAGS, _WORTHS
+    for best in trials.best:
+        fits = i64(best != 0)
+        out[start], out[start + 1] = flags[fits], worths[best - fits]
+        start += ROW
+    cells = trials.layout.open
+    for row in trials.ringed:
+        wins = any([trials.wins(cells[row], face) for face in trials.offered])
+        out[at + ROW * row + SIDES + 7] = 1.0 if wins else 0.0

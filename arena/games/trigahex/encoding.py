@@ -69,14 +69,13 @@ class TrigahexEncoding(Encoding[TrigahexState]):
         self.rows_at: i64 = self.sides_at + SIDE * self.sides
         self.row_size: i64 = ROW + 5 * self.sides
         super().__init__([self.rows_at + self.row_size * rows], FIRST_PLACE + rows)
+        self.revises = True
 
     def observe(
         self, state: TrigahexState, seat: i64, chosen: list[int], out: vec[float], at: i64
     ) -> None:
         position, layout, sides = state.position, state.position.layout, self.sides
         own = position.side(seat)
-        for action in chosen:
-            out[at + action] = 1.0
         _write_cards_held(state, seat, out, at)
 
         for side in range(sides):
@@ -87,10 +86,8 @@ class TrigahexEncoding(Encoding[TrigahexState]):
             for card in deck.known():
                 _count(out, start + 2 + _DESIGN[card])
 
-        card = _chosen_card(chosen)
-        wanted = 1 << card if card != _UNCHOSEN else position.playable(seat)
         places = _places(layout)
-        self._write_places(layout, places, own, wanted, out, at + self.rows_at)
+        self._write_places(layout, places, own, position.playable(seat), out, at + self.rows_at)
         for row in range(len(layout.open_cells()), len(places)):
             cell, start = places[row], at + self.rows_at + self.row_size * row
             top = layout.tops[cell]
@@ -103,6 +100,19 @@ class TrigahexEncoding(Encoding[TrigahexState]):
             self._count_laid(piece, own, out, at)
             _count(out, start + 15)
             self._write_piece(piece, own, out, start + 17 + sides)
+        if chosen:
+            self.revise(state, chosen, out, at)
+
+    def revise(self, state: TrigahexState, chosen: list[int], out: vec[float], at: i64) -> None:
+        for action in chosen:
+            out[at + action] = 1.0
+        card = _chosen_card(chosen)
+        if card != _UNCHOSEN:
+            needs, fitting, flags = state.position.layout.needs, FITTING, _FLAGS
+            at += self.rows_at
+            for cell in _places(state.position.layout):
+                out[at + 5] = flags[fitting[needs[cell]] >> card & 1]
+                at += self.row_size
 
     def extent(self, state: TrigahexState) -> i64:
         layout = state.position.layout
