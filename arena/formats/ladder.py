@@ -170,23 +170,30 @@ class Ladder(Format):
         self.in_play -= len(jobs)
         self.dropped |= bool(jobs)
 
-    def _games_for(self, label: str, due: list[int]) -> int:
-        """The fewest games that give each engine as many as it is due."""
-        size, each = self._size(label, len(due)), self._games_each(label)
-        deals = [math.ceil(max(0, games) / each) for games in due]
-        tables = max(*deals, math.ceil(sum(deals) / size)) if size > 1 else 0
-        return tables * self._games_in_deal(label, size)
+    def _games_for(self, label: str, played: list[int]) -> int:
+        """The fewest more games for a field whose tables have played so many for each engine.
+
+        It counts games and not deals, since the other half of a begun deal is no whole deal.
+        """
+        size = self._size(label, len(played))
+        if size < 2:
+            return 0
+        in_deal = self._games_in_deal(label, size)
+        wanted = math.ceil(self.quota / self._games_each(label)) * in_deal
+        due = [max(0, wanted - games) for games in played]
+        left = max(*due, math.ceil(sum(due) / size))
+        return left if any(played) else math.ceil(left / in_deal) * in_deal
 
     def size(self) -> Size:
-        due = [self.quota] * len(self._active())
-        return Size({label: self._games_for(label, due) for label in self.sides}, "at least")
+        played = [0] * len(self._active())
+        return Size({label: self._games_for(label, played) for label in self.sides}, "at least")
 
     def games_left(self, reader: Reader) -> int:
         played = {label: Counter[str]() for label in self.sides}
         for label, table, games, _ in reader.table_progress():
-            played[label].update(dict.fromkeys(table, games // (1 if self.sides[label] > 1 else 2)))
+            played[label].update(dict.fromkeys(table, games))
         field = self._active()
         return sum(
-            self._games_for(label, [self.quota - games[name] for name in field])
+            self._games_for(label, [games[name] for name in field])
             for label, games in played.items()
         )

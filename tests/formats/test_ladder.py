@@ -81,6 +81,26 @@ def test_deals_that_a_leaver_cannot_finish_are_made_up_for(desk):
     assert after["p0@1"] == before["p0@1"]
 
 
+@pytest.mark.parametrize(
+    ("game", "engines"),
+    [
+        ({}, 2),
+        ({**STREAK, "players": 3}, 3),
+        ({"game": "hexmatch", "players": 1, "options": {"grey": 50}}, 2),
+    ],
+    ids=["two sides", "three sides", "solo"],
+)
+def test_a_begun_deal_does_not_swell_the_total(desk, game, engines):
+    file = desk.write(
+        **game, format="ladder", deals=None, ladder={"games": 6}, engines=entrants(engines)
+    )
+    desk.command("run", file)
+    total = desk.stored()
+    with closing(sqlite3.connect(desk.folder / "results/cup/results.sqlite")) as db, db:
+        drop_games(db, "SELECT max(number) FROM games")
+    assert f"{total}/{total} games" in desk.command("run", file).stderr
+
+
 @pytest.mark.slow
 def test_the_ladder_orders_a_field_as_well_as_a_round_robin_of_twice_the_games(tmp_path):
     ladder, robin = ladder_simulation.compare(tmp_path, trials=4)
