@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -48,5 +49,8 @@ def feedback(
     from arena.analysis.run import Run
     from arena.report.pages.feedback import write_feedback
 
-    for path in write_feedback(Run(folder), out, replays):
+    run = Run(folder)
+    if all(engine.settings.builtin for engine in run.stored.engines):
+        print("warning: no page was written, since built-in bots get none", file=sys.stderr)
+    for path in write_feedback(run, out, replays):
         say([str(path)])

@@ -1,5 +1,6 @@
 import itertools
 import json
+import sys
 import time
 from typing import Annotated
 
@@ -24,7 +25,9 @@ def status(
     """
     from arena.analysis.run import Run
     from arena.report.status import pace_of
-    from arena.report.terminal.summary import facts, print_summary
+    from arena.report.tables import print_frame
+    from arena.report.terminal.summary import facts, main_table, print_summary
+    from arena.results.printable import printable
 
     for look in itertools.count():
         started, run = time.monotonic(), Run(folder)
@@ -32,6 +35,10 @@ def status(
         last = not (follow and pace.running)
         if as_json or style is shared.Style.JSON:
             print(json.dumps(facts(run) | pace._asdict(), indent=None if follow else 1), flush=True)
+        elif style is shared.Style.CSV:  # stdout has one table, and nothing else
+            print(printable(f"{run.name}, {pace.words(run)}"), file=sys.stderr, flush=True)
+            if last:
+                print_frame(main_table(run), style)
         else:
             shared.say([f"{run.name}, {pace.words(run)}"])
             if last:

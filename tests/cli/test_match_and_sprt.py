@@ -1,5 +1,6 @@
 """`arena match`, `arena sprt` and `arena status`."""
 
+import csv
 import json
 import re
 import sys
@@ -87,6 +88,23 @@ def test_status_follows_a_run_from_outside(desk):
     )
     assert (first["running"], first["total"], first["seconds_left"] > 0) == (True, 120, True)
     assert (last["running"], last["games"], last["finished"]) == (False, 120, True)
+
+
+@pytest.mark.parametrize(
+    ("system", "column"), [("round-robin", "elo"), ("swiss", "buchholz"), ("sprt", "elo")]
+)
+def test_status_as_csv_is_one_table(desk, system, column):
+    desk.run(format=system, deals=1, engines=["random", "greedy"])
+    done = command_at(desk, "status", "results/cup", "--format", "csv")
+    rows = list(csv.DictReader(done.stdout.splitlines()))
+    assert sorted(row["engine"] for row in rows if row[column]) == ["greedy", "random"]
+    assert "cup, finished" in done.stderr
+
+
+def test_feedback_says_when_nobody_gets_a_page(desk):
+    desk.run(deals=1, engines=["random", "greedy"])
+    done = command_at(desk, "feedback", "results/cup", "--out", "pages")
+    assert (done.stdout, "built-in bots get none" in done.stderr) == ("", True)
 
 
 def test_no_verdict_rests_on_repeats(desk):

@@ -32,6 +32,13 @@ def standings_for_people(run: Run, everyone: bool = False) -> pd.DataFrame:
     return shown
 
 
+def main_table(run: Run) -> pd.DataFrame:
+    """The result, where there is room for only one table."""
+    if run.stored.settings.format == "tune":
+        return run.tuned()
+    return standings_for_people(run) if "standings" in run.format.shows else run.ratings()
+
+
 def _print_ratings(run: Run, style: str) -> None:
     overall, notes = run.rating_rows()
     if len(run.labels) > 1:
