@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from arena.errors import InputError
+from arena.errors import ArenaError, InputError
 from arena.games.registry import OPENSPIEL, canonical_id, find_spec, game_ids
 from arena.protocol.handshake import LOOKAHEAD
 from arena.protocol.lookahead import REFUSED_MOVE
 from arena.protocol.narrator import Introduction
 from arena.referee.adjudication import adjudicate
 from arena.referee.clock import Clock
-from arena.referee.faults import EngineError, VoidError
+from arena.referee.faults import MAX_VOIDS, EngineError, VoidError
 from arena.referee.hai import HaiEngine
 from arena.referee.jobs import EngineSpec, Setup, Timeouts
 from arena.referee.time_control import TimeControl
@@ -107,6 +107,14 @@ class ConductCheck:
                 yield self._run(f"game {label}", partial(self._play, game, control), _HOW_TO_PLAY)
 
     def _run(self, name: str, check: Callable[[HaiEngine], None], remedy: str) -> Finding:
+        for _ in range(MAX_VOIDS):
+            try:
+                return self._try(name, check, remedy)
+            except VoidError as error:
+                cause = str(error)
+        raise ArenaError(f"the check '{name}' was void {MAX_VOIDS} times: {cause}")
+
+    def _try(self, name: str, check: Callable[[HaiEngine], None], remedy: str) -> Finding:
         player = None
         try:
             engine = self.engines.launch(self.spec)
@@ -115,8 +123,6 @@ class ConductCheck:
             player.greet()
             player.configure(self.spec.options)
             check(player)
-        except VoidError:
-            return self._run(name, check, remedy)
         except EngineError as error:
             if player is None:
                 return Finding(name, error, "Give a command that starts the bot.")
@@ -156,7 +162,7 @@ class ConductCheck:
     def _answer(self, player: HaiEngine, limit: float) -> str:
         text = player.answer(limit)
         if text is None:
-            raise player.silence("time", "'bestmove'", limit)
+            raise player.overdue("time", limit)
         return text
 
     def _no_second_answer(self, player: HaiEngine, seconds: float) -> None:

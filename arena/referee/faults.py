@@ -1,5 +1,7 @@
 """Every failure during a game is blamed on one party: an engine, or the arena."""
 
+MAX_VOIDS = 10  # of one task; then the fault is not a passing one
+
 
 class EngineError(Exception):
     """An engine's failure, which costs it the game. `kind` is one of `jobs.FORFEITS`."""

@@ -4,14 +4,12 @@ import contextlib
 from collections.abc import Callable, Iterator, Mapping
 
 from arena.errors import ArenaError, InputError
-from arena.referee.faults import VoidError
+from arena.referee.faults import MAX_VOIDS, VoidError
 from arena.referee.jobs import Fatal, Forfeit, Job, Record, Reply, Setup, StartCheck, Task, Void
 from arena.referee.loop import Observer
 from arena.referee.player import Player
 from arena.referee.referee import Referee
 from arena.rules.game import State
-
-MAX_VOIDS = 10  # of one task; then the fault is not a passing one
 
 
 class StartError(InputError):

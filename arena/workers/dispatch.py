@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, auto
 
 from arena.errors import ArenaError
+from arena.referee.faults import MAX_VOIDS
 from arena.referee.jobs import Fatal, Record, StartResult, Task, Void
-from arena.referee.single import MAX_VOIDS
 from arena.workers.local import Workers
 
 _TICK_S = 0.1

@@ -12,7 +12,11 @@ import pytest
 from harness import alive, need, puppet, wait_until
 from refereeing import one_game, refereeing
 
-from arena.referee.jobs import Record, Void
+import arena
+from arena.errors import ArenaError
+from arena.referee.conduct import ConductCheck
+from arena.referee.jobs import EngineSpec, Event, Record, Setup, Void
+from arena.referee.time_control import TimeControl
 
 pytestmark = [
     pytest.mark.alone,
@@ -117,6 +121,15 @@ def test_a_starved_bot_has_its_game_voided_with_the_cause(tmp_path, busy):
         reply = play(once=True)
     assert isinstance(reply, Void)
     assert "too busy, and honest waited" in reply.cause
+
+
+def test_a_check_of_conduct_blames_no_bot_for_a_busy_machine(tmp_path, busy, monkeypatch):
+    monkeypatch.setattr("arena.referee.conduct.MAX_VOIDS", 2)
+    spec = EngineSpec("honest", (str(busy), "think", "40"), str(tmp_path))
+    event = Event("hex", "bridge", 2, {"size": 3}, TimeControl(move=0.1))
+    check = ConductCheck(spec, 10, Setup({"honest": spec}, {"hex": event}, margin=0.02))
+    with loaded_core(busy), pytest.raises(ArenaError, match="void 2 times: the machine was too"):
+        list(check.in_games({"hex": arena.new_game("bridge", size=3).game}))
 
 
 @pytest.mark.parametrize(
