@@ -143,7 +143,8 @@ class Bench:
             deals = max(32, 8000 // plies)
             with one_core():
                 ours, bare = self.medians(partial(moves_a_second, game, deals), self.ping_pong)
-            yield Row(f"moves/s with moves, view and legal: {game}", ours, bare, at_least=1 / 15)
+            target = 0.25 if game in ("hexagonos", "trigahex") else 1 / 15
+            yield Row(f"moves/s with moves, view and legal: {game}", ours, bare, at_least=target)
 
     def search(self) -> Iterator[Row]:
         import pyspiel

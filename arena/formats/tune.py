@@ -6,6 +6,7 @@ way for the other. The values then move towards the copy that did better.
 
 import functools
 import math
+import statistics
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -159,18 +160,21 @@ class Tuner(Format):
         self.resume(store)
 
     def values(self) -> dict[str, str]:
-        return {option.name: option.text(v) for option, v in zip(self.options, self.course[-1])}
+        """The means of the course once it has settled, since its last step is mostly noise."""
+        settled = zip(*self.course[len(self.course) // 4 :])
+        return {o.name: o.text(statistics.fmean(own)) for o, own in zip(self.options, settled)}
 
     def size(self) -> Size:
         games = self.in_order.games_in_deal
         return Size({label: len(self.deals) * games[label] for label in games})
 
     def summary(self, reader: Reader) -> TuneSummary:
+        values = self.values()
         options = [
             TunedOption(
                 o.name,
                 o.text(o.start) if o.whole else repr(o.start),
-                o.text(course[-1]),
+                values[o.name],
                 o.low,
                 o.high,
                 list(course),

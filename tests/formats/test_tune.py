@@ -38,6 +38,15 @@ def test_a_tune_wins_back_most_of_the_lost_elo(desk, tunable):
     assert test.stored.engines[0].settings.options == {k: str(v) for k, v in pasted.items()}
 
 
+def test_the_result_is_the_mean_of_the_settled_course_and_not_its_last_step(tunable):
+    run = tuning.tune(tunable, 2, workers=1, deals=99)
+    means, last = run.tuning[25:].mean(), run.tuning.iloc[-1]
+    for option, value in zip(run.tuned().option, run.tuned().value):
+        whole = option in ("Depth", "Width", "Margin")
+        assert value == pytest.approx(means[option], abs=0.5 if whole else 0.001)
+    assert tuning.lost_elo(means.to_dict()) != pytest.approx(tuning.lost_elo(last.to_dict()), abs=1)
+
+
 class Knob(arena.Bot):
     explore = arena.Float(1.4, 0, 10000)
     width = arena.Spin(5, 0, 10)

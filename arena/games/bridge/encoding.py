@@ -5,13 +5,11 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64, u8
 
-from arena.games.bridge.rules import Bridge, BridgeState
+from arena.games.bridge.rules import EMPTY, Bridge, BridgeState
 from arena.rules.encoding import Encoding
 
 PLANES: Final = 3  # own stones, the opponent's, and empty cells
-# The plane of seat 0's stones, of seat 1's and of EMPTY, in two bits at twice that number modulo 4.
-_OWN_FIRST: Final = 0 | 1 << 2 | 2 << 6
-_RIVAL_FIRST: Final = 1 | 0 << 2 | 2 << 6
+_PLANES_BY_OWNER: Final = [vec[i64]([2, 0, 1]), vec[i64]([2, 1, 0])]  # for each seat, from EMPTY on
 
 
 class BridgeEncoding(Encoding[BridgeState]):
@@ -24,14 +22,15 @@ class BridgeEncoding(Encoding[BridgeState]):
         mirrored = [cell % size * size + cell // size for cell in range(game.cells)]
         mirrored.append(game.cells)
         self.numbers: list[vec[i64]] = [vec[i64](same), vec[i64](mirrored)]
-        self.starts = [vec[i64]([PLANES * n for n in own[: game.cells]]) for own in self.numbers]
+        self.cells_in_order = [numbers[: game.cells] for numbers in self.numbers]
 
     def observe(
         self, state: BridgeState, seat: i64, chosen: list[int], out: vec[float], at: i64
     ) -> None:
-        planes: i64 = _OWN_FIRST if seat == 0 else _RIVAL_FIRST  # a branch in the loop is slower
-        for start, owner in zip(self.starts[seat], state.owners):
-            out[at + start + (planes >> (2 * owner & 6) & 3)] = 1.0
+        owners, planes = state.owners, _PLANES_BY_OWNER[seat]  # a branch would be guessed wrong
+        for cell in self.cells_in_order[seat]:
+            out[at + planes[owners[cell] - EMPTY]] = 1.0
+            at += PLANES
 
     def actions_of(self, state: BridgeState, move: int) -> list[int]:
         return [self.numbers[state.to_move][move]]

@@ -205,7 +205,8 @@ class TrigahexState(State):
             for cell in taken:
                 if layout.is_locked(cell) or (action != STACK and layout.is_stuck(cell)):
                     continue
-                cards = 1 if action == REMOVE else playable & layout.fitting(cell)  # card 0
+                # A removal is written with the card 0.
+                cards = 1 if action == REMOVE else playable & layout.fitting(cell)
                 moves = _with_moves(moves, action, layout.spot(cell), cards)
         return moves
 

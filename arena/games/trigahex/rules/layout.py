@@ -265,7 +265,7 @@ def empty_layout(white_counts: bool, stuck_forever: bool) -> Layout:
 
 
 def in_reading_order(cells: vec[i64]) -> vec[i64]:
-    """Sorts by setting a bit for each cell, which is many times quicker than comparing them."""
+    """Sorts by setting a bit for each cell, which is quicker than comparing them."""
     last: i64 = 0
     for cell in cells:
         last = max(last, cell)
