@@ -25,6 +25,7 @@ TIMEOUT: Final = -1  # the move that the referee plays when a game's own timer r
 NO_MOVE: Final = -2
 NO_TIMER: Final = -1
 _MAX_CACHED_TEXTS: Final = 200_000
+_SMALL: Final = 10_000
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -44,6 +45,7 @@ class Game:
         timer = options.get("timer")
         self.timer = float(timer) if isinstance(timer, (int, float)) else 0.0
         self._texts: dict[int, str] = {TIMEOUT: "timeout"}
+        self._moves_read: dict[str, int] = {}
 
     def start(self, key: str) -> "State":
         """The first position. All chance comes from `key`, through `chance.shuffled`."""
@@ -124,6 +126,21 @@ class Game:
             if len(self._texts) < _MAX_CACHED_TEXTS:
                 self._texts[move] = text
         return text
+
+    def _read_answer(self, text: str) -> int:
+        """`read_move` for what a player wrote. Small moves recur, and so are remembered."""
+        move = self._moves_read.get(text)
+        if move is not None:
+            return move
+        word = text.strip().lower()
+        if word == "timeout":
+            raise IllegalMoveError("'timeout' is played only when the game's own timer rings")
+        if len(word) > 200 or not word.isascii():
+            raise MalformedMoveError(f"{word!r:.40} is not a move")
+        move = self.read_move(word)
+        if move < _SMALL and word == text and len(self._moves_read) < _SMALL:
+            self._moves_read[text] = move
+        return move
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -240,19 +257,14 @@ class State:
 
     def parse(self, text: str, legal: Legal) -> int:
         """The move that `text` names, in any letter case, provided that it is in `legal`."""
-        word = text.strip().lower()
-        if word == "timeout":
-            raise IllegalMoveError("'timeout' is played only when the game's own timer rings")
-        if len(word) > 200 or not word.isascii():
-            raise MalformedMoveError(f"{word!r:.40} is not a move")
-        move = self.game.read_move(word)
+        move = self.game._read_answer(text)
         if isinstance(legal, list):
             for allowed in legal:
                 if allowed == move:
                     return move
         elif i64(move) in legal:
             return move
-        raise IllegalMoveError(f"'{word}' is illegal: {self.why_illegal(move)}")
+        raise IllegalMoveError(f"'{text.strip().lower()}' is illegal: {self.why_illegal(move)}")
 
     def play(self, text: str) -> int:
         """Make the move, and return its number. A `ValueError` leaves the state as it was."""

@@ -34,11 +34,13 @@ class Texts:
         self.last = _Joined(vec[i64](), vec[i64](), b"")  # replaced whole, so threads may share it
 
     def of(self, number: i64) -> bytes:
-        slot = number % _SLOTS
-        if self.numbers[slot] != number:
-            text = self.text_of(number).encode()
-            self.numbers[slot], self.texts[slot] = number, text
-        return self.texts[slot]
+        slot = number if number < _SLOTS else number % _SLOTS
+        return self.texts[slot] if self.numbers[slot] == number else self.learn(number, slot)
+
+    def learn(self, number: i64, slot: i64) -> bytes:
+        text = self.text_of(number).encode()
+        self.numbers[slot], self.texts[slot] = number, text
+        return text
 
     def joined(self, numbers: vec[i64]) -> bytes:
         """One turn's list mostly starts and ends as the last did, so those parts are copied."""
@@ -79,13 +81,9 @@ class MoveTexts:
         if not isinstance(moves, list):
             self.write_packed(out, moves)
             return
-        packed = vec[i64]([0] * len(moves))
-        for index, move in enumerate(moves):
-            if not 0 <= move < _LARGEST:
-                out.write("".join([self.words.text_of(each) for each in moves]).encode())
-                return
-            packed[index] = move
-        self.write_packed(out, packed)
+        words = self.words
+        for move in moves:
+            out.write(words.of(move) if 0 <= move < _LARGEST else words.text_of(move).encode())
 
     def write_packed(self, out: BytesWriter, moves: vec[i64]) -> None:
         out.write(self.words.joined(moves))

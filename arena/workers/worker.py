@@ -8,6 +8,7 @@ import resource
 import select
 import signal
 import threading
+import time
 import traceback
 from collections import deque
 from collections.abc import Mapping
@@ -16,13 +17,14 @@ from typing import Any
 import multiprocess  # type: ignore[import-untyped]
 
 from arena.referee import family
-from arena.referee.jobs import Fatal, Reply, Setup, Task, Void
+from arena.referee.jobs import Fatal, Job, Record, Reply, Setup, Task, Void
 from arena.referee.referee import Referee
 from arena.workers.process import Process
 
 _CANCEL = "cancel"
 _EXIT_GRACE_S = 3.0
 _IDLE_MS = 50  # without a task for so long, it pauses its engines
+_HOLD_S = 0.008  # games that end within it go back in one message
 _WANTED_FILES = 4096
 
 
@@ -72,16 +74,24 @@ def worker_main(connection: Any, cores: list[int] | None) -> None:
         except (EOFError, ConnectionError):
             raise
         except Exception:
-            _send(connection, Fatal(f"a worker failed:\n{traceback.format_exc()}"))
+            _send(connection, [Fatal(f"a worker failed:\n{traceback.format_exc()}")])
         finally:
             family.end_orphans(())
+
+
+def _is_followed_by(reply: Reply, task: Task) -> bool:
+    """Whether the task is another game like the one just played, and so likely to be as short."""
+    if not (isinstance(reply, Record) and isinstance(task, Job)):
+        return False
+    return reply.job.label == task.label and set(reply.job.engines) == set(task.engines)
 
 
 def _work(connection: Any, referee: Referee) -> None:
     inbox = select.poll()
     inbox.register(connection.fileno(), select.POLLIN)
     waiting: deque[Task] = deque()
-    engines, ended = referee.engines, 0
+    held: list[Reply] = []
+    engines, ended, sent = referee.engines, 0, 0.0
     while True:
         if not waiting and not inbox.poll(_IDLE_MS):
             engines.pause_idle()
@@ -91,9 +101,14 @@ def _work(connection: Any, referee: Referee) -> None:
                 referee.update(message)
             elif isinstance(message, list):
                 waiting.extend(message)
-            while message == _CANCEL and waiting:
-                _send(connection, Void(waiting.popleft(), "cancelled"))
-        _send(connection, referee.handle(waiting.popleft()))
+            elif message == _CANCEL and waiting:
+                _send(connection, [*held, *(Void(task, "cancelled") for task in waiting)])
+                held, waiting = [], deque()
+        held.append(referee.handle(waiting.popleft()))
+        now = time.monotonic()
+        if not (now - sent < _HOLD_S and waiting and _is_followed_by(held[-1], waiting[0])):
+            _send(connection, held)
+            held, sent = [], now
         if ended != engines.launched - len(engines.poller.processes):
             ended = engines.launched - len(engines.poller.processes)
             family.end_orphans(engines.own_processes())
@@ -136,22 +151,22 @@ class Worker:
 
     def has_room(self, depth: int) -> bool:
         # A large setup could fill the pipe while the worker waits for us to read its replies.
-        return len(self.tasks) <= (0 if self._due else depth // 2)
+        return len(self.tasks) <= (0 if self._due else depth * 2 // 3)
 
     def cancel_waiting(self) -> None:
         self._send(_CANCEL)
 
     def receive(self) -> list[Reply]:
-        """Wait for one reply. If the worker has died, all its tasks come back void."""
+        """Wait for the next replies. If the worker has died, all its tasks come back void."""
         try:
-            reply: Reply = _receive(self.connection)
+            replies: list[Reply] = _receive(self.connection)
         except (EOFError, OSError):
             self.dead = True
             lost, self.tasks = self.tasks, deque()
             return [Void(task, "a worker died") for task in lost]
-        if self.tasks:
+        for _ in range(min(len(replies), len(self.tasks))):
             self.tasks.popleft()
-        return [reply]
+        return replies
 
     def dismiss(self) -> None:
         """Have it leave, dropping the game that it is playing."""

@@ -64,6 +64,7 @@ class Hexagonos(Game):
         self.tiles = TileSet(tiles_in_play(options))
         self.notation = Notation(self.tiles)
         self.views = Views(self.tiles, self.notation, self.open_hands, self.stacking)
+        self.last_written = (PASS, "")
         self._check_options()
 
     def _check_options(self) -> None:
@@ -105,8 +106,13 @@ class Hexagonos(Game):
         return self.notation.write(move)
 
     def text(self, move: int) -> str:
-        # There are too many placements to remember: writing one afresh is faster.
-        return super().text(move) if move < FIRST_PLACEMENT else self.notation.write(move)
+        if move < FIRST_PLACEMENT:
+            return super().text(move)
+        # There are too many placements to remember, but the referee asks for each several times.
+        last = self.last_written
+        if last[0] != move:
+            last = self.last_written = (move, self.notation.write(move))
+        return last[1]
 
     def move_texts(self) -> MoveTexts:
         return PlacementTexts(self.write_move, FIRST_PLACEMENT, PIECE_BITS)
