@@ -94,3 +94,22 @@ threading.Event().wait()
     assert len(family) == 5  # the worker, and two engines with their guards
     process.send_signal(signal.SIGKILL)
     wait_until(lambda: not any(map(alive, family)), 10)
+
+
+def test_each_queued_task_is_answered_once_however_its_replies_are_bundled(desk):
+    code = """
+worker = hire()
+worker.receive()
+for cancel in (False, True):
+    jobs = [Job(Slot(0, deal, 0), "hex", "key", ("a", "a")) for deal in range(100)]
+    worker.give(jobs)
+    replies = worker.receive()
+    if cancel:
+        worker.cancel_waiting()
+    while worker.tasks:
+        replies += worker.receive()
+    print([reply[0] for reply in replies] == jobs, type(replies[0]).__name__)
+worker.dismiss()
+worker.join()
+"""
+    assert output(desk, code) == ["True Record"] * 2
