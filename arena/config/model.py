@@ -4,7 +4,7 @@ import contextlib
 import copy
 import re
 from datetime import date, datetime, time
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, WithJsonSchema, create_model, model_validator
 from pydantic.json_schema import SkipJsonSchema
@@ -136,9 +136,6 @@ class Uploads(Section):
     max_size: Size = Field(default=50 * 2**20, description="Of one file; 50MB by default")
 
 
-K = TypeVar("K", bound=Section)
-
-
 class CommonKeys(Section):
     """The keys of every format."""
 
@@ -177,10 +174,6 @@ class CommonKeys(Section):
     @property
     def takes_entries(self) -> bool:
         return bool(self.entries or self.roster)
-
-    def own_keys(self, model: type[K]) -> K:
-        """The keys of one format."""
-        return model.model_validate({key: getattr(self, key) for key in model.model_fields})
 
     @model_validator(mode="after")
     def _safe_uploads(self) -> Self:

@@ -47,9 +47,9 @@ def by_round(pairings: Iterable[Pairing]) -> dict[int, list[Pairing]]:
     return rounds
 
 
-def own_keys(model: type[K], settings: RunSettings) -> K:
-    extra = settings.model_extra or {}
-    return model.model_validate({key: extra.get(key) for key in model.model_fields})
+def own_keys(model: type[K], settings: RunSettings | Section) -> K:
+    """One format's keys, from a run's settings or from a tournament file."""
+    return model.model_validate({key: getattr(settings, key, None) for key in model.model_fields})
 
 
 def played_rounds(

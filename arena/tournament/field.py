@@ -9,6 +9,7 @@ from arena.config.format_keys import LadderKeys
 from arena.config.model import ProgramKeys
 from arena.errors import InputError
 from arena.formats import format_of
+from arena.formats.base import own_keys
 from arena.programs.base import Program
 from arena.programs.earlier import launch_again
 from arena.referee.jobs import EngineSpec, Record, StartResult
@@ -243,7 +244,7 @@ class Field:
                     self.manifest.revision += 1
                     del on_trial[engine.name]
         games = (
-            min(TRIAL_GAMES, self.plan.config.own_keys(LadderKeys).ladder.games) if on_trial else 0
+            min(TRIAL_GAMES, own_keys(LadderKeys, self.plan.config).ladder.games) if on_trial else 0
         )
         for engine in on_trial.values():
             if self.first_forfeits[engine.name] >= games:

@@ -16,6 +16,7 @@ import psutil
 from arena.config.format_keys import LadderKeys
 from arena.errors import InputError
 from arena.formats import FORMATS
+from arena.formats.base import own_keys
 from arena.programs import launch
 from arena.programs.base import Program
 from arena.programs.workshop import Workshop
@@ -67,7 +68,7 @@ def workshop_for(plan: Plan, folder: Path, say: Callable[[str], None]) -> Worksh
         | (_own_output() if builds_in_place else set()),
         has_versions=has_versions,
         keeps_old_versions=has_versions
-        and plan.config.own_keys(LadderKeys).ladder.versions == "all",
+        and own_keys(LadderKeys, plan.config).ladder.versions == "all",
     )
 
 
