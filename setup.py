@@ -14,14 +14,14 @@ from setuptools.command.build_ext import build_ext
 from setuptools.command.build_py import build_py
 from setuptools.errors import BaseError, CCompilerError
 
-REFEREE = ("clock", "engine", "gtp", "hai", "live", "loop", "player", "process", "questions")
-RECORDS = ("scoresheet", "traffic")
+REFEREE = ("clock", "engine", "gtp", "hai", "live", "loop", "player", "questions", "scoresheet")
 HOT = [
     "arena/rules/*.py",
     "arena/games/*/**/*.py",
     *(f"arena/bots/{name}.py" for name in ("proof_tree", "race", "search")),
+    *(f"arena/processes/{name}.py" for name in ("process", "traffic")),
     *(f"arena/protocol/{name}.py" for name in ("lookahead", "narrator")),
-    *(f"arena/referee/{name}.py" for name in (*REFEREE, *RECORDS)),
+    *(f"arena/referee/{name}.py" for name in REFEREE),
 ]
 # These gain nothing from compiling, and would only make the install slower.
 COLD = re.compile(r"(__init__|\w*drawing|guidance|picture|options|spec)\.py")

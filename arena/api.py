@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from arena.config.document import Document
-from arena.programs.loads import is_code
-from arena.programs.words import engine_entries
-from arena.referee.launch import file_hash, named_files
+from arena.identity.hashes import file_hash
+from arena.identity.loads import is_code
+from arena.processes.launch import named_files
+from arena.programs.words import engine_items
 from arena.report.terminal.progress import Quiet, progress_for
 from arena.results.files import replacing
 from arena.results.text import csv_lines
@@ -40,7 +41,7 @@ class Interrupted(KeyboardInterrupt):
 def plan_for(file: str | os.PathLike[str] | None, keys: Mapping[str, Any]) -> Plan:
     keys = dict(keys)
     if isinstance(keys.get("engines"), Mapping | list | tuple):
-        keys["engines"] = engine_entries(keys["engines"])
+        keys["engines"] = engine_items(keys["engines"])
     plan = (
         make_plan(Document("", keys)) if file is None else load_plan(Path(file).expanduser(), keys)
     )
@@ -52,7 +53,7 @@ def plan_for(file: str | os.PathLike[str] | None, keys: Mapping[str, Any]) -> Pl
             exclude=set(_FREE_KEYS), exclude_defaults=True, warnings=False
         )
         digest = derive(json.dumps(given, default=str), *map(file_hash, code))
-        plan.name = f"{next(iter(plan.events))}-{digest[:6]}"
+        plan.name = f"{next(iter(plan.labels))}-{digest[:6]}"
     return plan
 
 

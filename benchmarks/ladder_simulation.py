@@ -48,7 +48,7 @@ def simulate(folder: Path, engines: int, seed: int, **keys: Any) -> Quality:
     folder.mkdir()
     slowest = 0.0
     with writing(folder, plan.draft(), print) as store:
-        system, schedule = format_of(store.manifest), Schedule(plan.events, store)
+        system, schedule = format_of(store.manifest), Schedule(plan.labels, store)
         blocks = (step for step in system.schedule(store) if isinstance(step, Block))
         while True:
             started = time.perf_counter()

@@ -23,7 +23,7 @@ import psutil
 from rig import ARENA
 
 import arena
-from arena.results.links import LINKS
+from arena.contest.links import LINKS
 from arena.results.reader import reading
 from arena.results.schema import FILE_NAME
 

@@ -14,10 +14,11 @@ from speed import Bench, Row, one_core
 
 import arena
 from arena.bots.search import random_playouts
-from arena.referee.jobs import EngineSpec, Event, Job, Setup, Slot
+from arena.processes.spec import EngineSpec
+from arena.protocol.time_control import TimeControl
+from arena.referee.jobs import Job, LabelSpec, Setup, Slot
 from arena.referee.referee import Referee
 from arena.referee.single import play
-from arena.referee.time_control import TimeControl
 from arena.rules.chance import Rng
 from arena.version import is_compiled
 
@@ -28,8 +29,8 @@ def asked(folder: Path, kind: str, batch: int, count: int) -> float:
     """The questions, or playouts, a second by the bot's own watch."""
     commands = {"asker": ("./asker", kind, str(batch), str(count)), "other": ("./instant",)}
     specs = {name: EngineSpec(name, words, str(folder)) for name, words in commands.items()}
-    event = Event("hex", "bridge", 2, {}, TimeControl(move=60))
-    with contextlib.closing(Referee(Setup(specs, {"hex": event}))) as referee:
+    spec = LabelSpec("hex", "bridge", 2, {}, TimeControl(move=60))
+    with contextlib.closing(Referee(Setup(specs, {"hex": spec}))) as referee:
         [resigned] = play(referee.handle, Job(Slot(1, 0, 0), "hex", "key", tuple(specs))).forfeits
     if resigned.kind != "resign":
         sys.exit(f"the asker failed: {resigned}")

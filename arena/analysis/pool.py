@@ -40,7 +40,7 @@ class Pool(Run):
         self.stored = runs[0].stored.model_copy(
             update={
                 "name": " + ".join(run.name for run in runs),
-                "events": {label: e for run in runs for label, e in run.stored.events.items()},
+                "labels": {label: e for run in runs for label, e in run.stored.labels.items()},
                 "engines": list(engines.values()),
                 "anchor": next(iter(anchors), None),
                 "roster": None,
@@ -74,7 +74,7 @@ class Pool(Run):
     def _standings(self, everyone: bool) -> pd.DataFrame:
         scores = Scores()
         scores.add_round(deal for reader in self.readers() for deal in reader.deals())
-        rows = scores.placed(self.stored.entrants(), lambda row: (row.share, row.sonneborn_berger))
+        rows = scores.placed(self.stored.admitted(), lambda row: (row.share, row.sonneborn_berger))
         return frame_of(Standing, rows)
 
     def _run_of(self, game_id: str | int) -> Run:
@@ -94,8 +94,8 @@ class Pool(Run):
 def _doubts(runs: Sequence[Run]) -> Iterator[str]:
     meanings: defaultdict[tuple[str, str, str], set[str]] = defaultdict(set)
     for run in runs:
-        for label, event in run.stored.events.items():
-            meanings["label", label, "games"].add(event.conditions() + event.time)
+        for label, spec in run.stored.labels.items():
+            meanings["label", label, "games"].add(spec.conditions() + spec.time)
         for engine in run.stored.engines:
             settings = engine.settings
             setup = settings.model_dump(include={"options", "time", "env", "init"})

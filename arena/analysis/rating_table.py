@@ -69,10 +69,10 @@ def notes_by_label(by_label: Mapping[str, Ratings], overall: Ratings) -> dict[st
 def play_notes(ratings: Ratings, manifest: Manifest) -> list[str]:
     """For each label whose games hardly tell engines apart, or are not told by the Elo alone."""
     lopsided = [
-        f"In {label}, {finding}, so it says little of skill. `arena games {event.game}` may know "
-        "better options" + ("." if event.openings else "; or else try 'openings'.")
-        for label, event in manifest.events.items()
-        if not event.payoffs and (finding := ratings.balance.finding(label))
+        f"In {label}, {finding}, so it says little of skill. `arena games {spec.game}` may know "
+        "better options" + ("." if spec.openings else "; or else try 'openings'.")
+        for label, spec in manifest.labels.items()
+        if not spec.payoffs and (finding := ratings.balance.finding(label))
     ]
     return lopsided + [
         f"In {label}, one side's gain is not always another's loss. Elo measures the lead over "

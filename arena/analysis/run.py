@@ -83,7 +83,7 @@ class Run:
 
     @property
     def labels(self) -> list[str]:
-        return list(self.stored.events)
+        return list(self.stored.labels)
 
     @property
     def has_payoffs(self) -> bool:
@@ -102,7 +102,7 @@ class Run:
     @cached_property
     def manifest(self) -> dict[str, Any]:
         """What was asked for, as plain values. `stored` is the same with types."""
-        return self.stored.model_dump(mode="json")
+        return self.stored.model_dump(mode="json", by_alias=True)
 
     def __repr__(self) -> str:
         return f"<Run {self.name!r} in {self.folder}>"
@@ -170,7 +170,7 @@ class Run:
 
     def _rate(self, label: str | None) -> Ratings:
         with self.reader() as reader:
-            return Ratings(reader.deals(label), self.stored.entrants())
+            return Ratings(reader.deals(label), self.stored.admitted())
 
     def rated(self, label: str | None = None) -> Ratings:
         self.require_label(label)
@@ -193,7 +193,7 @@ class Run:
         """
         ratings, key = self.rated(label), (label, read_anchor(anchor) if anchor else None)
         rows, fixed = self._once(key, lambda: anchored(ratings, self.stored, anchor))
-        varied = [name for name, event in self.stored.events.items() if event.openings]
+        varied = [name for name, spec in self.stored.labels.items() if spec.openings]
         doubts = self._once((label, frozenset(shown or ())), lambda: ratings.notes(shown, varied))
         on_scale = anchor_notes(fixed, self.stored, shown or ())
         return RatingTable(list(rows), doubts + self.notes_on_play(label) + on_scale)
@@ -209,7 +209,7 @@ class Run:
 
     def payoffs(self) -> pd.DataFrame:
         """Each engine's mean score a game, with a 95% interval, in the labels that have payoffs."""
-        labels = [label for label, event in self.stored.events.items() if event.payoffs]
+        labels = [label for label, spec in self.stored.labels.items() if spec.payoffs]
         return frame_of(
             Payoff, [row for label in labels for row in self.rated(label).payoffs.rows()]
         )
@@ -227,7 +227,7 @@ class Run:
         return seat_advantage(frames.parts(self.readers, "seats"))
 
     def forfeits_by_kind(self) -> pd.DataFrame:
-        counts, names = Counter[tuple[str, str]](), self.stored.entrants()
+        counts, names = Counter[tuple[str, str]](), self.stored.admitted()
         for reader in self.readers():
             counts.update(reader.forfeit_counts())
         rows = [[counts.get((name, kind), 0) for kind in FORFEITS] for name in names]

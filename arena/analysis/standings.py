@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, NamedTuple
 
-from arena.analysis.marks import by_roster, reasons
 from arena.analysis.rating_table import RatingTable
+from arena.contest.marks import by_roster, reasons
 from arena.formats.base import Format
 from arena.lazy import Lazy
 from arena.ratings.standings import Standing
@@ -72,9 +72,9 @@ def standings(
     else:
         names = ([engine.name for engine in group] for group in groups)
         frame = frame_of(Standing, [row for own in names for row in system.standings(reader, own)])
-    event, *more = reader.manifest.events.values()
-    if event.payoffs and not more:
-        low, high = event.payoffs
+    spec, *more = reader.manifest.labels.values()
+    if spec.payoffs and not more:
+        low, high = spec.payoffs
         frame["payoff"] = (low + (high - low) * frame["share"]).where(frame["games"] > 0)
     if everyone:
         frame["place"] = frame["place"].astype("Int64").where(frame.index < len(placed))

@@ -36,10 +36,10 @@ def check(
       arena check --like contest.yaml my-bot.zip
     """
     from arena.games.registry import find_spec
-    from arena.programs.words import entry_for
+    from arena.processes.launch import builtin_command
+    from arena.processes.spec import EngineSpec
+    from arena.programs.words import engine_item
     from arena.referee.conduct import ConductCheck
-    from arena.referee.jobs import EngineSpec
-    from arena.referee.launch import builtin_command
 
     if like is not None:
         if command[1:] or game:
@@ -48,7 +48,7 @@ def check(
         return
     games = [find_spec(name).id for name in game or []]
     if len(command) == 1:
-        entry = entry_for(command[0])
+        entry = engine_item(command[0])
         command = (
             list(builtin_command(entry["builtin"])) if "builtin" in entry else entry["command"]
         )

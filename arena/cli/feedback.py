@@ -10,7 +10,7 @@ from arena.errors import InputError
 
 def _print_links(folder: Path, renewed: list[str]) -> None:
     """Everyone's, or only the new ones of those in `renewed`."""
-    from arena.results.links import TEAM_PATH, read_links, replace_links
+    from arena.contest.links import TEAM_PATH, read_links, replace_links
     from arena.results.text import csv_lines
 
     members = replace_links(folder, renewed) if renewed else []

@@ -67,7 +67,7 @@ def openings(
         "workers": workers,
     }
     plan = plan_for(None, keys)
-    (planned,) = plan.events.values()
+    (planned,) = plan.labels.values()
     seed = seed or secrets.token_hex(4)
     given = {"plies": plies, "count": count, "players": players, "judge": judge}
     given |= {"move": move, "nodes": nodes, "depth": depth, "seed": seed}

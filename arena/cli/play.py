@@ -51,17 +51,17 @@ def play(
         "engines": opponents,
     }
     plan = plan_for(None, given)
-    (planned,) = plan.events.values()
+    (planned,) = plan.labels.values()
     if not (vs or more or planned.game.can_rebuild()):  # then no bot can search
         plan = plan_for(None, given | {"engines": ["random"]})
-    event = planned.event
-    if seat >= event.players:
-        raise InputError(f"--seat must be below {event.players}, the number of players")
-    if (vs or more) and len(opponents) >= event.players:
-        raise InputError(f"{event.players} players leave no seat for {len(opponents)} opponents")
+    spec = planned.spec
+    if seat >= spec.players:
+        raise InputError(f"--seat must be below {spec.players}, the number of players")
+    if (vs or more) and len(opponents) >= spec.players:
+        raise InputError(f"{spec.players} players leave no seat for {len(opponents)} opponents")
     bots = cycle(plan.engines)
-    names = tuple("you" if place == seat else next(bots) for place in range(event.players))
-    job = Job(Slot(0, 0, 0), event.label, seed or secrets.token_hex(16), names)
+    names = tuple("you" if place == seat else next(bots) for place in range(spec.players))
+    job = Job(Slot(0, 0, 0), spec.label, seed or secrets.token_hex(16), names)
     commentary = Commentary(seat, names)
     with ready_setup(plan, lambda line: say([line])) as setup, checked_referee(setup) as referee:
         say([f"You have seat {seat}. {HELP}"])

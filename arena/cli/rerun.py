@@ -25,7 +25,7 @@ def rerun(
     Example:
       arena rerun results/patch 17 --engine new=./fixed --from-ply 30 --out again
     """
-    from arena.programs.words import entry_for
+    from arena.programs.words import engine_item
     from arena.report.game_text import ending_lines
     from arena.results.reader import reading
     from arena.tools.rerun import rerun as play_again
@@ -35,7 +35,7 @@ def rerun(
         name, _, command = pair.partition("=")
         if not command:
             raise InputError(f"--engine takes NAME=COMMAND, not {pair!r}")
-        others[name] = entry_for(command)
+        others[name] = engine_item(command)
     play_again(folder, game_id, out, others, from_ply)
     with reading(folder) as first, reading(out) as second:
         before = first.moves(first.game(game_id).number).texts.split()

@@ -90,9 +90,9 @@ def openings(random_moves: int | None, book: str | None) -> dict[str, Any] | Non
 
 def engines_with_options(words: list[str], settings: list[str] | None) -> list[dict[str, Any]]:
     """Entries of a tournament file, from the engines on a command line and its `--set`s."""
-    from arena.programs.words import engine_entries
+    from arena.programs.words import engine_items
 
-    entries = engine_entries(words)
+    entries = engine_items(words)
     names = [entry["name"] for entry in entries]
     for setting in settings or []:
         # A name may itself have dots and equals signs, so the longest that fits is meant.

@@ -28,7 +28,7 @@ from arena.config.values import (
     whole,
 )
 from arena.errors import InputError
-from arena.referee.time_control import TimeControl
+from arena.protocol.time_control import TimeControl
 
 
 class Openings(Section):
@@ -48,7 +48,7 @@ class Openings(Section):
         return self
 
 
-class GameEntry(Section):
+class GameItem(Section):
     game: Text
     players: Annotated[int, whole(1, 1000)] | None = None
     options: dict[str, Any] = {}
@@ -143,7 +143,7 @@ class CommonKeys(Section):
     game: Text | None = Field(default=None, description="A game's id, or a Python file")
     players: Annotated[int, whole(1, 1000)] = 2
     options: dict[str, Any] = Field(default={}, description="The game's options")
-    games: list[GameEntry] | None = Field(
+    games: list[GameItem] | None = Field(
         default=None, min_length=1, description="Instead of `game`"
     )
     format: Annotated[str, one_of(FORMAT_KEYS)] = "round-robin"
@@ -236,7 +236,7 @@ def json_schema() -> dict[str, Any]:
                 notes = {k: value.pop(k) for k in ("title", "description", "default") if k in value}
                 forms = [form for form in value.get("anyOf", [value]) if form != {"type": "null"}]
                 section["properties"][key] = {**notes, "anyOf": [*forms, {"enum": [None, *words]}]}
-    for name in ("Engine", "GameEntry", "Anchor"):
+    for name in ("Engine", "GameItem", "Anchor"):
         schema["$defs"][name]["type"] = ["object", "string"]  # these have `from_word`
     needs = [
         {"oneOf": [{"required": ["game"]}, {"required": ["games"]}]},

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, PlainValidator, WithJsonSchema
 
 from arena.errors import InputError, nearest
-from arena.referee.time_control import TimeControl, parse_time_control
+from arena.protocol.time_control import TimeControl, parse_time_control
 from arena.rules.options import plain_key, read_flag, read_number, read_seconds, read_whole
 
 MAX_NAME = 100

@@ -79,8 +79,8 @@ class Format:
 
     def __init__(self, manifest: Manifest) -> None:
         self.manifest = manifest
-        self.entrants = manifest.entrants()
-        self.sides = {label: event.side_count for label, event in manifest.events.items()}
+        self.entrants = manifest.admitted()
+        self.sides = {label: spec.side_count for label, spec in manifest.labels.items()}
         self.deals = range(manifest.settings.deals or 2**62)
         self.stage: Stage = None
         self.finished = False  # set it to stop before the schedule's end
@@ -103,10 +103,10 @@ class Format:
             raise InputError(f"this format needs at least {self.fewest_entrants} engines")
         deals = self.deals.stop
         return [
-            f"{label}: {deals} deals use only {deals} of the book's {event.book.lines} lines"
-            + ("" if event.shuffled else ", the first; see 'order: random'")
-            for label, event in self.manifest.events.items()
-            if event.book and deals < event.book.lines
+            f"{label}: {deals} deals use only {deals} of the book's {spec.book.lines} lines"
+            + ("" if spec.shuffled else ", the first; see 'order: random'")
+            for label, spec in self.manifest.labels.items()
+            if spec.book and deals < spec.book.lines
         ]
 
     def takes_latecomers(self) -> bool:

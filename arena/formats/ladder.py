@@ -153,14 +153,14 @@ class Ladder(Format):
         self.in_play -= len(records)
         contests, solo_deals = [], set()
         for record in records:
-            event = self.manifest.events[record.job.label]
-            if event.side_count > 1:
-                out = {event.sides[forfeit.seat] for forfeit in record.forfeits}
-                seats = zip(event.sides, record.job.engines, record.ranks, record.scores)
+            spec = self.manifest.labels[record.job.label]
+            if spec.side_count > 1:
+                out = {spec.sides[forfeit.seat] for forfeit in record.forfeits}
+                seats = zip(spec.sides, record.job.engines, record.ranks, record.scores)
                 teams = {
                     side: Finish(n, rank, score, side in out) for side, n, rank, score in seats
                 }
-                contests.append(Contest(tuple(teams.values()), payoffs=event.payoffs))
+                contests.append(Contest(tuple(teams.values()), payoffs=spec.payoffs))
             else:
                 solo_deals.add(record.job.slot[:2])
         contests += [deal.contests[0] for slot in solo_deals if (deal := store.deal(*slot))]

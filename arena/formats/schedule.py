@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from arena.config.events import PlannedEvent
+from arena.config.labels import PlannedLabel
 from arena.formats.base import Block, Table
 from arena.referee.jobs import Job, Slot
 from arena.results.store import Store
@@ -19,15 +19,15 @@ def lineup(names: Table, sides: int, index: int, key: str) -> list[str]:
 
 
 class Schedule:
-    def __init__(self, events: dict[str, PlannedEvent], store: Store) -> None:
-        self.events = events
+    def __init__(self, labels: dict[str, PlannedLabel], store: Store) -> None:
+        self.labels = labels
         self.store = store
         self.seed = store.manifest.seed
         self.books = {
             label: sorted(planned.book, key=lambda line: derive(self.seed, "book", line))
             if planned.shuffled
             else planned.book
-            for label, planned in events.items()
+            for label, planned in labels.items()
         }
         self._revision = -1
         self._active: dict[str, None] = {}
@@ -44,7 +44,7 @@ class Schedule:
         label, names, active = block.label, tuple(sorted(block.table)), self.active()
         if not all(name in active for name in names):
             return []
-        game, book = self.events[label].game, self.books[label]
+        game, book = self.labels[label].game, self.books[label]
         sides, rotate = game.side_count(), self.store.manifest.settings.rotate
         table = self.store.table_id(label, block.round, names, solo=sides == 1)
         played = self.store.played(table, block.deals)

@@ -77,9 +77,9 @@ class SprtMatch(Format):
         if len(sides) == 2 and len({(e.program_hash(), e.how_it_is_run()) for e in sides}) == 1:
             hint = ". A revision has no uncommitted changes" if sides[0].commit else ""
             found.append(f"{sides[0].name} and {sides[1].name} are the same program{hint}")
-        for label, event in self.manifest.events.items():
-            size = event.book.lines if event.book else 0
-            if not event.chance and (event.openings is None or 0 < size < _FEW_LINES):
+        for label, spec in self.manifest.labels.items():
+            size = spec.book.lines if spec.book else 0
+            if not spec.chance and (spec.openings is None or 0 < size < _FEW_LINES):
                 cause = f"its book has only {size} lines" if size else "it has no openings"
                 found.append(
                     f"{label}: {cause}, so deterministic bots will repeat their games. Repeats are "

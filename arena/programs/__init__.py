@@ -5,13 +5,13 @@ from pathlib import Path
 
 from arena.config.model import Engine, EngineKeys
 from arena.errors import InputError
+from arena.processes.spec import EngineSpec
 from arena.programs.base import Program
 from arena.programs.builtin import BuiltIn
 from arena.programs.command import Command
 from arena.programs.entry import EntryProgram
 from arena.programs.python_bot import PythonBot
 from arena.programs.revision import Revision
-from arena.referee.jobs import EngineSpec
 from arena.results.engines import StoredEngine
 
 # In the order in which they are asked whether an item of `engines` is theirs.

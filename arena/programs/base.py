@@ -11,9 +11,9 @@ from typing import ClassVar, Self
 
 from arena.config.model import Engine, EngineKeys
 from arena.errors import InputError
+from arena.processes.spec import EngineSpec
 from arena.programs.workshop import Workshop
-from arena.referee.jobs import EngineSpec
-from arena.referee.time_control import parse_time_control
+from arena.protocol.time_control import parse_time_control
 from arena.results.engines import EngineSettings, StoredEngine
 
 

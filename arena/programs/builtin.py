@@ -9,10 +9,10 @@ from typing import Self
 from arena.bots.builtin import VERSIONS
 from arena.config.model import Engine, EngineKeys
 from arena.errors import InputError
+from arena.processes.launch import builtin_command
+from arena.processes.spec import EngineSpec
 from arena.programs.base import Program, settings_of
 from arena.programs.workshop import Workshop
-from arena.referee.jobs import EngineSpec
-from arena.referee.launch import builtin_command
 from arena.results.engines import StoredEngine
 
 

@@ -8,13 +8,14 @@ from typing import Self
 
 from arena.config.model import Engine, EngineKeys
 from arena.errors import InputError
-from arena.programs import fingerprint
+from arena.identity import fingerprint
+from arena.identity.hashes import changed_files
+from arena.identity.snapshot import Snapshot
+from arena.processes.launch import joined, listed_files, locate
+from arena.processes.spec import EngineSpec
 from arena.programs.base import Program, settings_of
 from arena.programs.entries import signature
-from arena.programs.snapshot import Snapshot
 from arena.programs.workshop import Workshop
-from arena.referee.jobs import EngineSpec
-from arena.referee.launch import changed_files, joined, listed_files, locate
 from arena.results.engines import StoredEngine
 
 

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Self
 
 from arena.errors import InputError
+from arena.identity.hashes import changed_files
+from arena.processes.launch import joined
+from arena.processes.spec import EngineSpec
 from arena.programs import launch
 from arena.programs.base import Program, env_hashes
 from arena.programs.workshop import Workshop
-from arena.referee.jobs import EngineSpec
-from arena.referee.launch import changed_files, joined
 from arena.results.engines import StoredEngine
 from arena.results.schema import PROGRAMS
 

@@ -8,11 +8,12 @@ from typing import Self
 
 from arena.config.model import Engine, EngineKeys, ProgramKeys
 from arena.errors import InputError
-from arena.programs import entries, fingerprint
+from arena.identity import fingerprint
+from arena.processes.launch import joined
+from arena.programs import entries
 from arena.programs.base import Program, settings_of
 from arena.programs.command import home_of
 from arena.programs.workshop import Workshop
-from arena.referee.launch import joined
 from arena.results.engines import EngineSettings, StoredEngine
 from arena.rules.chance import derive
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from arena.config.model import Engine, EngineKeys
-from arena.referee.launch import PYTHON
+from arena.processes.launch import PYTHON
 
 _SCRIPT = re.compile(r"\.(py|js|mjs|jar|java|sh|rb|pl|zip|tar|tgz|tar\.gz)$")
 

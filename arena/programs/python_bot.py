@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Self
 from arena.bots.kit import PACKED_FILE
 from arena.config.model import Engine, EngineKeys
 from arena.errors import InputError
-from arena.programs import fingerprint
+from arena.identity import fingerprint
+from arena.identity.snapshot import Snapshot
 from arena.programs.base import settings_of
 from arena.programs.command import Command, home_of
-from arena.programs.snapshot import Snapshot
 from arena.programs.workshop import Workshop
 from arena.results.engines import StoredEngine
 from arena.rules.chance import derive

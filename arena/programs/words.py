@@ -9,11 +9,11 @@ from typing import Any
 from arena.bots.builtin import BUILT_IN
 from arena.bots.kit import Bot
 from arena.errors import InputError
+from arena.processes.launch import PACKED_COMMAND, joined
 from arena.programs.names import distinct_names
-from arena.referee.launch import PACKED_COMMAND, joined
 
 
-def entry_for(word: str) -> dict[str, Any]:
+def engine_item(word: str) -> dict[str, Any]:
     """From a built-in's name, a path or a command line, any of them perhaps after `NAME=`."""
     named = None if os.path.exists(word) else re.fullmatch(r"(\w[\w.+@-]*)=(.+)", word, re.S)
     name, word = ({"name": named[1]}, named[2]) if named else ({}, word)
@@ -33,7 +33,7 @@ def _is_bot(engine: Any) -> bool:
 
 def _entry(engine: Any) -> Any:
     if isinstance(engine, str | os.PathLike):
-        return entry_for(os.fspath(engine))
+        return engine_item(os.fspath(engine))
     keys = dict(engine) if isinstance(engine, Mapping) else {"bot": engine}
     if "bot" not in keys:
         return engine
@@ -52,7 +52,7 @@ def _entry(engine: Any) -> Any:
     }
 
 
-def engine_entries(engines: Mapping[str, Any] | Iterable[Any]) -> list[Any]:
+def engine_items(engines: Mapping[str, Any] | Iterable[Any]) -> list[Any]:
     """From a list, or a mapping by name. Words that would have one name get names of their own."""
     if isinstance(engines, Mapping):
         named = {name: _entry(engine) for name, engine in engines.items()}

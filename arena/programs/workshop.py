@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from arena.errors import ArenaError, InputError
-from arena.referee.build import build
-from arena.referee.jobs import EngineSpec, Setup
+from arena.processes.build import build
+from arena.processes.spec import EngineSpec
+from arena.referee.jobs import Setup
 from arena.results.engines import StoredEngine
 
 _locks: defaultdict[Path, threading.Lock] = defaultdict(threading.Lock)  # by stored copy

@@ -4,7 +4,7 @@ from typing import Final
 
 from librt.strings import BytesWriter
 
-from arena.referee.time_control import TimeControl
+from arena.protocol.time_control import TimeControl
 
 _LEAST_S: Final = 0.001  # a bot might take 0 for no limit
 

@@ -8,15 +8,16 @@ from typing import NamedTuple
 
 from arena.errors import ArenaError, InputError
 from arena.games.registry import OPENSPIEL, canonical_id, find_spec, game_ids
+from arena.processes.faults import MAX_VOIDS, EngineError, VoidError
+from arena.processes.spec import EngineSpec
 from arena.protocol.handshake import LOOKAHEAD
 from arena.protocol.lookahead import REFUSED_MOVE
 from arena.protocol.narrator import Introduction
+from arena.protocol.time_control import TimeControl
 from arena.referee.adjudication import adjudicate
 from arena.referee.clock import Clock
-from arena.referee.faults import MAX_VOIDS, EngineError, VoidError
 from arena.referee.hai import HaiEngine
-from arena.referee.jobs import EngineSpec, Setup, Timeouts
-from arena.referee.time_control import TimeControl
+from arena.referee.jobs import Setup, Timeouts
 from arena.referee.warm import WarmEngines
 from arena.rules.chance import Rng
 from arena.rules.game import Game, State
@@ -103,7 +104,7 @@ class ConductCheck:
         self.grace = setup.margin
         with contextlib.closing(self.engines):
             for label, game in games.items() if self.spec.protocol == "hai" else ():
-                control = self.spec.time or setup.events[label].time
+                control = self.spec.time or setup.labels[label].time
                 yield self._run(f"game {label}", partial(self._play, game, control), _HOW_TO_PLAY)
 
     def _run(self, name: str, check: Callable[[HaiEngine], None], remedy: str) -> Finding:

@@ -2,14 +2,15 @@
 
 from typing import Final
 
+from arena.processes import family
+from arena.processes.faults import EngineError, VoidError
+from arena.processes.process import SLICE_S, Process
+from arena.processes.spec import EngineSpec
 from arena.protocol.handshake import Handshake
 from arena.protocol.narrator import Introduction
-from arena.referee import family
 from arena.referee.clock import Clock
-from arena.referee.faults import EngineError, VoidError
-from arena.referee.jobs import EngineSpec, Timeouts
+from arena.referee.jobs import Timeouts
 from arena.referee.player import Player
-from arena.referee.process import SLICE_S, Process
 from arena.rules.game import Game
 
 _MOST_OVERTIME_S: Final = 10.0

@@ -3,13 +3,14 @@
 import re
 from typing import Final
 
+from arena.processes.faults import EngineError
+from arena.processes.process import Process
+from arena.processes.spec import EngineSpec
 from arena.protocol.narrator import Introduction
 from arena.protocol.requests import MAX_LINE
 from arena.referee.clock import Clock
 from arena.referee.engine import Engine
-from arena.referee.faults import EngineError
-from arena.referee.jobs import EngineSpec, Timeouts
-from arena.referee.process import Process
+from arena.referee.jobs import Timeouts
 from arena.rules.game import Game, State
 from arena.rules.move_texts import Legal
 

@@ -7,6 +7,9 @@ from librt.strings import BytesWriter
 
 from arena.errors import InputError
 from arena.games.registry import canonical_id
+from arena.processes.faults import EngineError
+from arena.processes.process import Process
+from arena.processes.spec import EngineSpec
 from arena.protocol.handshake import LOOKAHEAD, PROTOCOL_VERSION
 from arena.protocol.info import about_move, stored_part
 from arena.protocol.lookahead import FORMS, Lookahead
@@ -14,9 +17,7 @@ from arena.protocol.narrator import Introduction, Narrator
 from arena.protocol.requests import one_line
 from arena.referee.clock import Clock
 from arena.referee.engine import Engine
-from arena.referee.faults import EngineError
-from arena.referee.jobs import EngineSpec, Timeouts
-from arena.referee.process import Process
+from arena.referee.jobs import Timeouts
 from arena.referee.questions import Questions
 from arena.rules.game import Game, State
 from arena.rules.move_texts import Legal

@@ -1,10 +1,11 @@
 """What goes to a referee and what comes back: plain data that crosses processes and hosts."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from arena.processes.spec import EngineSpec
 from arena.protocol.handshake import Handshake
-from arena.referee.time_control import TimeControl
+from arena.protocol.time_control import TimeControl
 from arena.rules.outcome import Scores
 
 FORFEITS = ("time", "illegal", "crash", "stall", "memory", "resign")
@@ -15,29 +16,7 @@ GameOptions = tuple[tuple[str, str, str], ...]
 
 
 @dataclass(frozen=True)
-class EngineSpec:
-    name: str
-    command: tuple[str, ...]
-    folder: str = "."
-    builtin: str | None = None
-    options: dict[str, str] = field(default_factory=dict)
-    env: dict[str, str] = field(default_factory=dict)
-    time: TimeControl | None = None
-    protocol: str = "hai"
-    init: tuple[str, ...] = ()
-    restart: bool = False
-    memory: int | None = None  # bytes
-    sandbox: bool = False
-    ponder: bool = False
-    lookahead: bool = True
-    retries: int = 0
-    files: tuple[str, ...] = ()  # patterns for more files that are part of the program
-    build: tuple[str, ...] = ()
-    copy: str = ""  # the hash of the stored copy that `folder` is, if it is one
-
-
-@dataclass(frozen=True)
-class Event:
+class LabelSpec:
     """One of a tournament's games, with its options, under the label that its results carry."""
 
     label: str
@@ -60,13 +39,17 @@ class Setup:
     """All that a referee needs besides its tasks. Only `engines` changes during a run."""
 
     engines: dict[str, EngineSpec]
-    events: dict[str, Event]
+    labels: dict[str, LabelSpec]
     margin: float = 0.1
     timeouts: Timeouts = Timeouts()
     log: bool = False
     secrets: tuple[str, ...] = ()  # paths that no sandboxed engine may see
     live_folder: str = ""  # where to keep a file of the game that is being played
     game_files: tuple[str, ...] = ()  # a plug-in game's code and data, for sandboxed bots to read
+
+    @property
+    def games(self) -> set[str]:
+        return {spec.game for spec in self.labels.values()}
 
 
 class Slot(NamedTuple):

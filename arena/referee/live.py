@@ -8,9 +8,9 @@ import json
 import os
 from typing import Final
 
+from arena.processes.process import monotonic
 from arena.referee.jobs import Job
 from arena.referee.loop import Observer
-from arena.referee.process import monotonic
 from arena.rules.game import State
 
 _EVERY_S: Final = 0.25

@@ -6,9 +6,9 @@ from typing import Final
 from mypy_extensions import mypyc_attr
 
 from arena.errors import InputError
+from arena.processes.faults import EngineError
 from arena.referee.adjudication import adjudicate, decided_by_forfeit
 from arena.referee.clock import Clock
-from arena.referee.faults import EngineError
 from arena.referee.jobs import Forfeit, Setup
 from arena.referee.player import Player
 from arena.referee.scoresheet import Scoresheet

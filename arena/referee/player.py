@@ -4,8 +4,8 @@ from typing import Final
 
 from mypy_extensions import mypyc_attr
 
+from arena.processes.faults import EngineError
 from arena.referee.clock import Clock
-from arena.referee.faults import EngineError
 from arena.rules.game import State
 from arena.rules.move_texts import Legal
 from arena.rules.outcome import Outcome

@@ -10,8 +10,8 @@ from typing import Final
 
 from librt.strings import BytesWriter
 
+from arena.processes.process import Process
 from arena.protocol.lookahead import FORMS, Lookahead
-from arena.referee.process import Process
 from arena.rules.game import View
 
 _SLICE_S: Final = 0.001

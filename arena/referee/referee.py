@@ -7,12 +7,12 @@ from collections.abc import Mapping, Sequence
 
 from arena.errors import ArenaError
 from arena.games.registry import find_spec
+from arena.processes.causes import likely_cause
+from arena.processes.faults import EngineError, VoidError
 from arena.protocol.handshake import Handshake
 from arena.protocol.narrator import Introduction
-from arena.referee.causes import likely_cause
 from arena.referee.clock import Clock
 from arena.referee.engine import Engine
-from arena.referee.faults import EngineError, VoidError
 from arena.referee.jobs import Fatal, Job, Record, Reply, Setup, StartCheck, StartResult, Task, Void
 from arena.referee.live import LiveFile
 from arena.referee.loop import GameLoop, Observer
@@ -59,8 +59,8 @@ class Referee:
         self.setup = setup
         self.engines = WarmEngines(setup)
         self.games = {
-            label: find_spec(event.game).load(event.players, event.options)
-            for label, event in setup.events.items()
+            label: find_spec(spec.game).load(spec.players, spec.options)
+            for label, spec in setup.labels.items()
         }
         self.intros = {label: Introduction(game) for label, game in self.games.items()}
 
@@ -99,7 +99,7 @@ class Referee:
             for label, game in self.games.items():
                 if not engine.plays(game.id):
                     raise EngineError("crash", f"it does not play {game.id}")
-                clock = Clock(spec.time or self.setup.events[label].time)
+                clock = Clock(spec.time or self.setup.labels[label].time)
                 try:
                     engine.begin(game, self.intros[label], 0, 0, clock)
                 except _NO_BUGS:
@@ -122,12 +122,12 @@ class Referee:
     ) -> Record:
         """Play one game. `people` have the seats that no engine has."""
         started, wall_started = time.monotonic(), time.time()
-        event, game = self.setup.events[job.label], self.games[job.label]
+        spec, game = self.setup.labels[job.label], self.games[job.label]
         own_times = [
             None if seat in people else self.setup.engines[name].time
             for seat, name in enumerate(job.engines)
         ]
-        clocks = [Clock(control or event.time) for control in own_times]
+        clocks = [Clock(control or spec.time) for control in own_times]
         luck = luck_of(game, job.key, job.slot.rotation, job.engines[0])
         loop = None
         try:
@@ -137,7 +137,7 @@ class Referee:
             if job.opening:
                 opening = listed_opening(loop.state, job.opening)
             else:
-                opening = random_opening(loop.state, event.random_opening, job.key)
+                opening = random_opening(loop.state, spec.random_opening, job.key)
             outcome = loop.play(opening)
         except _NO_BUGS:
             raise

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Callable, Iterator, Mapping
 
 from arena.errors import ArenaError, InputError
-from arena.referee.faults import MAX_VOIDS, VoidError
+from arena.processes.faults import MAX_VOIDS, VoidError
 from arena.referee.jobs import Fatal, Forfeit, Job, Record, Reply, Setup, StartCheck, Task, Void
 from arena.referee.loop import Observer
 from arena.referee.player import Player

@@ -4,17 +4,18 @@ import contextlib
 import os
 import resource
 
-from arena.referee import limits
+from arena.processes import limits
+from arena.processes.faults import EngineError, VoidError
+from arena.processes.launch import command_line
+from arena.processes.process import Poller, Process
+from arena.processes.runtimes import environment
+from arena.processes.sandbox import confine
+from arena.processes.spawn import Guarded
+from arena.processes.spec import EngineSpec
 from arena.referee.engine import Engine
-from arena.referee.faults import EngineError, VoidError
 from arena.referee.gtp import GtpEngine
 from arena.referee.hai import HaiEngine
-from arena.referee.jobs import EngineSpec, Setup
-from arena.referee.launch import command_line
-from arena.referee.process import Poller, Process
-from arena.referee.runtimes import environment
-from arena.referee.sandbox import confine
-from arena.referee.spawn import Guarded
+from arena.referee.jobs import Setup
 
 MAX_LIVE = 8
 MAX_DEALS_SEEN = 20_000  # then the process is replaced, which keeps the memory of them bounded

@@ -7,7 +7,7 @@ from arena.results.reader import Reader
 from arena.results.search import RESULT
 
 
-class Shelf(NamedTuple):
+class Batch(NamedTuple):
     """Games that are alike for one engine."""
 
     label: str
@@ -19,17 +19,17 @@ def _newest_first(numbers: str) -> list[int]:
     return sorted(map(int, numbers.split(",")), reverse=True)
 
 
-def games_by_engine(reader: Reader) -> dict[str, list[Shelf]]:
+def games_by_engine(reader: Reader) -> dict[str, list[Batch]]:
     rows = reader.rows(
         f"""SELECT s.engine, t.label, {RESULT} = 'lost', group_concat(s.game)
         FROM games g CROSS JOIN tables t ON t.id = g.table_id
         CROSS JOIN seats s ON s.game = g.number WHERE g.number <= ? GROUP BY 1, 2, 3""",
         reader.last,
     )
-    shelves = defaultdict(list)
+    batches = defaultdict(list)
     for engine, label, lost, numbers in rows:
-        shelves[reader.names[engine]].append(Shelf(label, bool(lost), _newest_first(numbers)))
-    return dict(shelves)
+        batches[reader.names[engine]].append(Batch(label, bool(lost), _newest_first(numbers)))
+    return dict(batches)
 
 
 def forfeits_by_engine(reader: Reader) -> dict[str, dict[str, list[int]]]:

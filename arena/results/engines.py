@@ -6,8 +6,8 @@ from typing import Any, Self
 
 from pydantic import BaseModel, model_validator
 
+from arena.processes.launch import PACKED_COMMAND
 from arena.protocol.handshake import WANTS, EngineOption, Handshake
-from arena.referee.launch import PACKED_COMMAND
 
 UNCHECKED = "its start-up check was not finished"  # as `excluded`, until it is
 ORGANISERS_KEYS = {"memory", "sandbox"}  # they guard the machine, and are no part of a program

@@ -87,6 +87,6 @@ def write_games(reader: Reader, file_format: str, path: Path, game_id: str | Non
         _write_texts(notation.pgn(reader), path)
         return
     games = [reader.game(game_id)] if game_id else None
-    if games and reader.manifest.events[games[0].label].game != "bridge":
+    if games and reader.manifest.labels[games[0].label].game != "bridge":
         raise InputError(f"sgf is for Bridge Battle, and game {game_id} is {games[0].label}")
     _write_texts(notation.sgf(reader, games or reader.games()), path)

@@ -75,7 +75,7 @@ def _parts(reader: Reader, name: str) -> Iterator[pd.DataFrame]:
 
 def _with_payoffs(seats: pd.DataFrame, manifest: Manifest) -> pd.DataFrame:
     """With the range of each label's payoffs, from which `arena.rate` knows to go by the score."""
-    ranges = {label: event.payoffs for label, event in manifest.events.items() if event.payoffs}
+    ranges = {label: spec.payoffs for label, spec in manifest.labels.items() if spec.payoffs}
     columns = {
         name: seats["label"].map({label: ends[end] for label, ends in ranges.items()}).astype(float)
         for end, name in enumerate(PAYOFF_COLUMNS)

@@ -20,11 +20,11 @@ def _hash(path: Path) -> str | None:
 def record_game_files(manifest: Manifest, folder: Path) -> None:
     """Note what each game's file holds, and the way to it from the results in `folder`."""
     manifest.game_files = {
-        event.game: GameFile(
-            hash=_hash(Path(event.source)), relative=os.path.relpath(event.source, folder)
+        spec.game: GameFile(
+            hash=_hash(Path(spec.source)), relative=os.path.relpath(spec.source, folder)
         )
-        for event in manifest.events.values()
-        if event.source
+        for spec in manifest.labels.values()
+        if spec.source
     }
 
 
@@ -39,17 +39,17 @@ def _places_nearby(source: Path, folder: Path) -> Iterator[Path]:
 
 
 def find_game_files(manifest: Manifest, folder: Path) -> None:
-    """Point each event at its game's file.
+    """Point each label at its game's file.
 
     A file is code that will be run. So one in a place that the store does not name is taken only
     if it is the very file that was played.
     """
-    for event in manifest.events.values():
-        if not event.source:
+    for spec in manifest.labels.values():
+        if not spec.source:
             continue
-        source, known = Path(event.source), manifest.game_files.get(event.game)
+        source, known = Path(spec.source), manifest.game_files.get(spec.game)
         named = [source, *([Path(os.path.normpath(folder / known.relative))] if known else [])]
-        wanted = known.hash if known else event.code  # formats 1 and 2 have this hash as `code`
+        wanted = known.hash if known else spec.code  # formats 1 and 2 have this hash as `code`
         places = (place for group in (named, _places_nearby(source, folder)) for place in group)
         same = next((place for place in places if wanted and _hash(place) == wanted), None)
-        event.source = str(same or next(filter(os.path.isfile, named), source))
+        spec.source = str(same or next(filter(os.path.isfile, named), source))

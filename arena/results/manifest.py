@@ -3,7 +3,7 @@
 import json
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from arena.results.engines import StoredEngine
 from arena.results.openings import StoredOpenings
@@ -20,7 +20,7 @@ class _Model(BaseModel):
     model_config = ConfigDict(defer_build=True)
 
 
-class StoredEvent(_Model):
+class StoredLabel(_Model):
     game: str
     players: int
     options: dict[str, Any]
@@ -85,7 +85,7 @@ class Manifest(_Model):
     file: str | None = None  # the tournament file
     settings: RunSettings
     anchor: StoredAnchor | None
-    events: dict[str, StoredEvent]
+    labels: dict[str, StoredLabel] = Field(alias="events")  # as `run.manifest` calls them
     game_files: dict[str, GameFile] = {}  # by game, for those that were named by their path
     engines: list[StoredEngine]
     roster: Roster | None = None  # the class list, which is for the organiser alone
@@ -97,10 +97,10 @@ class Manifest(_Model):
 
     @property
     def has_payoffs(self) -> bool:
-        return any(event.payoffs for event in self.events.values())
+        return any(spec.payoffs for spec in self.labels.values())
 
-    def entrants(self) -> list[str]:
-        """The engines that have played, or were meant to."""
+    def admitted(self) -> list[str]:
+        """The names of the engines that have played, or were meant to."""
         return [engine.name for engine in self.engines if not engine.excluded]
 
     def versions(self, name: str) -> list[StoredEngine]:

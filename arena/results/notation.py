@@ -42,18 +42,18 @@ def pgn(reader: Reader) -> Iterator[str]:
 
 def sgf(reader: Reader, games: Iterable[StoredGame]) -> Iterator[str]:
     """A collection of those of the games that are Bridge Battle. Black is seat 0."""
-    events = {label: e for label, e in reader.manifest.events.items() if e.game == "bridge"}
-    if not events:
+    labels = {label: e for label, e in reader.manifest.labels.items() if e.game == "bridge"}
+    if not labels:
         raise InputError("sgf is for Bridge Battle, and this run has no such games")
     for game in games:
-        if game.label not in events:
+        if game.label not in labels:
             continue
         black, white = game.seats
         forfeit = black.forfeit or white.forfeit
         manner = {None: "", "resign": "Resign", "time": "Time"}.get(forfeit, "Forfeit")
         winner = "B" if black.rank < white.rank else "W"
         properties = {
-            "SZ": str(events[game.label].options["size"]),
+            "SZ": str(labels[game.label].options["size"]),
             "EV": reader.manifest.name,
             "GN": reader.game_id(game.number),
             "PB": black.engine,

@@ -34,7 +34,7 @@ class Meetings(NamedTuple):
 
 def meetings(reader: Reader, names: Collection[str], stretches: int) -> list[Meetings]:
     """These engines' results against each opponent, in each of some equal stretches of the run."""
-    ranges = {label: e.payoffs for label, e in reader.manifest.events.items() if e.payoffs}
+    ranges = {label: e.payoffs for label, e in reader.manifest.labels.items() if e.payoffs}
     widths = [value for label, (low, high) in ranges.items() for value in (label, high - low)]
     # As `Contest.result` and `rated_pairs`. The width is that of the payoffs, where there are any.
     width = f"CASE t.label {'WHEN ? THEN ? ' * len(ranges)}END" if ranges else "NULL"

@@ -141,11 +141,11 @@ class Reader:
 
     def use(self, manifest: Manifest) -> None:
         self.manifest = manifest
-        for event in manifest.events.values():
-            if event.source:
-                remember_file(event.game, event.source)
+        for spec in manifest.labels.values():
+            if spec.source:
+                remember_file(spec.game, spec.source)
         self.names = [engine.name for engine in manifest.engines]
-        self._conditions = {label: event.conditions() for label, event in manifest.events.items()}
+        self._conditions = {label: spec.conditions() for label, spec in manifest.labels.items()}
 
     def _has_log(self) -> bool:
         with suppress(FileNotFoundError):
@@ -189,12 +189,12 @@ class Reader:
         return self._deal_rows(_KINDS_OF_DEAL, condition, *values)
 
     def _deal_rows(self, query: str, condition: str, *values: object) -> list[Any]:
-        scored = [label for label, event in self.manifest.events.items() if event.payoffs]
+        scored = [label for label, spec in self.manifest.labels.items() if spec.payoffs]
         query = query.format(scored=",".join("?" * len(scored)), condition=condition)
         return self.rows(query, *scored, self.last, *values)
 
     def deals_of_round(self, number: int, before: int = EVERY_GAME) -> Iterator[Deal]:
-        for label in self.manifest.events:  # with the label, SQLite can use its index
+        for label in self.manifest.labels:  # with the label, SQLite can use its index
             condition = "t.label = ? AND t.round = ? AND g.deal_index < ?"
             yield from self._deals(self._kinds(condition, label, number, before))
 
@@ -209,14 +209,14 @@ class Reader:
             NumberedDeal(
                 index,
                 Deal(label, self._contests(label, results, solo), 1, 1, number),
-                hash((table, index)) if self.manifest.events[label].chance else trace,
+                hash((table, index)) if self.manifest.labels[label].chance else trace,
             )
             for table, index, label, number, solo, trace, results in rows
         ]
 
     def _deals(self, kinds: Iterable[Any]) -> Iterator[Deal]:
         for label, number, solo, results, copies, by_moves in kinds:
-            distinct = copies if self.manifest.events[label].chance else by_moves
+            distinct = copies if self.manifest.labels[label].chance else by_moves
             yield Deal(label, self._contests(label, results, solo), copies, distinct, number)
 
     def _contests(self, label: str, results: str, solo: bool) -> tuple[Contest, ...]:
@@ -228,7 +228,7 @@ class Reader:
             mate = sides.get((rotation, side))
             out = forfeited or bool(mate and mate.forfeited)
             sides[rotation, side] = Finish(self.names[engine], rank, score, out)
-        payoffs = self.manifest.events[label].payoffs
+        payoffs = self.manifest.labels[label].payoffs
         return tuple(Contest(tuple(c.values()), bool(solo), payoffs) for c in contests.values())
 
     def games(self, first: int = 1, last: int = EVERY_GAME) -> Iterator[StoredGame]:

@@ -10,7 +10,7 @@ from arena.games.registry import game_version, load_game
 from arena.referee.adjudication import adjudicate, decided_by_forfeit
 from arena.referee.jobs import SOURCES, Moves
 from arena.results.reader import MISSING_LOG, Reader, StoredGame
-from arena.results.schema import fingerprint
+from arena.results.schema import trace_of
 from arena.rules.game import Game, State
 
 
@@ -47,8 +47,8 @@ class Replayer:
 
     def start(self, game: StoredGame) -> State:
         if game.label not in self._games:
-            event = self.reader.manifest.events[game.label]
-            self._games[game.label] = load_game(event.game, event.players, **event.options)
+            spec = self.reader.manifest.labels[game.label]
+            self._games[game.label] = load_game(spec.game, spec.players, **spec.options)
         return self._games[game.label].start(game.key)
 
     def states(self, game: StoredGame) -> list[State]:
@@ -90,7 +90,7 @@ class Replayer:
             return f"the store has {stored}, but the rules give {ruled}"
         if {s.seat: s.forfeit for s in seats if s.forfeit} != kinds:
             return "its forfeits do not match their evidence"
-        trace = fingerprint(game.key, game.names(), moves.texts, kinds.values())
+        trace = trace_of(game.key, game.names(), moves.texts, kinds.values())
         if (trace, len(plies), sides) != (game.fingerprint, game.plies, [s.side for s in seats]):
             return "its engines, sides or moves are not those that were recorded"
         return None
@@ -106,9 +106,9 @@ def verify(reader: Reader) -> Iterator[str]:
     replayer, seen = Replayer(reader), 0
     # Rules that are another library's may have changed since.
     since = {
-        label: f"; it was played with other rules {event.code} than these ({now})"
-        for label, event in reader.manifest.events.items()
-        if (now := game_version(event.game)) and now not in (event.code or "")
+        label: f"; it was played with other rules {spec.code} than these ({now})"
+        for label, spec in reader.manifest.labels.items()
+        if (now := game_version(spec.game)) and now not in (spec.code or "")
     }
     for game in reader.games():
         seen += 1

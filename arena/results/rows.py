@@ -119,7 +119,7 @@ def seat_points(reader: Reader) -> Callable[[StoredGame], list[float]]:
 
     def points(game: StoredGame) -> list[float]:
         sides = [seat.side for seat in game.seats]
-        payoffs = reader.manifest.events[game.label].payoffs
+        payoffs = reader.manifest.labels[game.label].payoffs
         if any(sides) or payoffs:
             return outcome_points(game.outcome(), sides, payoffs)
         contest = solo_contest(game.table, game.deal_index)
@@ -131,10 +131,10 @@ def seat_points(reader: Reader) -> Callable[[StoredGame], list[float]]:
 
 def game_rows(reader: Reader) -> Iterator[GameRow]:
     for game in reader.games():
-        event = reader.manifest.events[game.label]
+        spec = reader.manifest.labels[game.label]
         yield GameRow(
             game_id=reader.game_id(game.number),
-            game=event.game,
+            game=spec.game,
             label=game.label,
             round=game.round,
             deal=reader.deal_id(game),
@@ -146,7 +146,7 @@ def game_rows(reader: Reader) -> Iterator[GameRow]:
             players=len(game.seats),
             forfeits=sum(seat.forfeit is not None for seat in game.seats),
             finished=game.finished,
-            opening=(event.openings and reader.opening(game.number)) or None,
+            opening=(spec.openings and reader.opening(game.number)) or None,
             name=reader.game_name(game),
         )
 
@@ -162,15 +162,15 @@ def _as_one(team: list[Seat]) -> Seat:
 def seat_rows(reader: Reader, by_side: bool = False) -> Iterator[SeatRow]:
     points = seat_points(reader)
     for game in reader.games():
-        event, seats, shares = reader.manifest.events[game.label], game.seats, points(game)
-        game_id, deal, sides = reader.game_id(game.number), reader.deal_id(game), event.side_count
-        luck = int(deal[1:13], 16) if event.chance else 0
+        spec, seats, shares = reader.manifest.labels[game.label], game.seats, points(game)
+        game_id, deal, sides = reader.game_id(game.number), reader.deal_id(game), spec.side_count
+        luck = int(deal[1:13], 16) if spec.chance else 0
         if by_side and sides < len(seats):
             seats = [_as_one([s for s in seats if s.side == side]) for side in range(sides)]
         for seat in seats:
             yield SeatRow(
                 game_id=game_id,
-                game=event.game,
+                game=spec.game,
                 label=game.label,
                 round=game.round,
                 deal=deal,

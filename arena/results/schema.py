@@ -69,7 +69,7 @@ def deal_id(key: str, played_under: str) -> str:
     return "d" + derive(key, played_under)[:16]
 
 
-def fingerprint(key: str, engines: Sequence[str], moves: str, forfeits: Iterable[str]) -> int:
+def trace_of(key: str, engines: Sequence[str], moves: str, forfeits: Iterable[str]) -> int:
     """Equal for games with the same engines and moves. 48 bits, so that SQLite can add them up."""
     accident = key if set(forfeits) - {"illegal", "resign"} else ""  # not the bot's choice
     text = "\0".join([*engines, moves, accident])

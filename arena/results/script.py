@@ -7,9 +7,9 @@ from librt.strings import BytesWriter
 from arena.errors import InputError
 from arena.protocol.handshake import PROTOCOL_VERSION
 from arena.protocol.narrator import Introduction, Narrator
+from arena.protocol.time_control import parse_time_control
 from arena.referee.clock import Clock
 from arena.referee.referee import bot_seed, luck_of
-from arena.referee.time_control import parse_time_control
 from arena.results.engines import StoredEngine
 from arena.results.reader import Reader, StoredGame
 from arena.results.replay import Replayer, unpack
@@ -67,7 +67,7 @@ def script(reader: Reader, game: StoredGame, ply: int | None) -> Script:
     opening = f"hai {PROTOCOL_VERSION}\n{settings}{intro.lines(seat, seed)}isready\n".encode()
     narrator = Narrator(intro, seat, engine.wants)
     clock = Clock(
-        parse_time_control(engine.settings.time or reader.manifest.events[game.label].time)
+        parse_time_control(engine.settings.time or reader.manifest.labels[game.label].time)
     )
     span, timer = NO_TIMER, 0.0
     for number, state in enumerate([] if failed_early else states[: ply + 1]):

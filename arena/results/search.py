@@ -86,8 +86,8 @@ def _any_seat(*conditions: str) -> str:
 def _with_word(reader: Reader, word: str) -> tuple[str, list[object]]:
     labels = [
         label
-        for label, event in reader.manifest.events.items()
-        if word in folded(f"{label} {event.game} {find_spec(event.game).title}")
+        for label, spec in reader.manifest.labels.items()
+        if word in folded(f"{label} {spec.game} {find_spec(spec.game).title}")
     ]
     named = among(reader, {name for name in reader.names if word in folded(name)})
     kinds = ",".join(f"'{kind}'" for kind in FORFEITS if word in f"{kind} forfeit")

@@ -15,7 +15,7 @@ from arena.referee.jobs import Moves, Record
 from arena.results.game_files import record_game_files
 from arena.results.manifest import Manifest
 from arena.results.reader import Reader
-from arena.results.schema import FILE_NAME, FORMAT_1, FORMAT_VERSION, MIGRATIONS, fingerprint
+from arena.results.schema import FILE_NAME, FORMAT_1, FORMAT_VERSION, MIGRATIONS, trace_of
 
 LOCK_NAME = ".lock"
 _BRIEF_S, _CLOSING_S, _PATIENT_S = 1, 5, 30  # how long other programs' queries are waited for
@@ -92,7 +92,9 @@ class Store(Reader):
     def save_manifest(self, manifest: Manifest) -> None:
         with self.db:
             # Unlike pydantic's, this encoder takes the names of files that are not UTF-8.
-            self.db.execute("UPDATE manifest SET json = ?", (json.dumps(manifest.model_dump()),))
+            self.db.execute(
+                "UPDATE manifest SET json = ?", (json.dumps(manifest.model_dump(by_alias=True)),)
+            )
         self.use(manifest)
         self._engine_ids = {name: place for place, name in enumerate(self.names)}
 
@@ -128,7 +130,7 @@ class Store(Reader):
         for number, record in enumerate(records, self._next):
             job, played = record.job, record.moves
             kinds = {forfeit.seat: forfeit.kind for forfeit in record.forfeits}
-            trace = fingerprint(job.key, job.engines, played.texts, kinds.values())
+            trace = trace_of(job.key, job.engines, played.texts, kinds.values())
             plies = len(played.seats)
             games.append(
                 (number, *job.slot, job.key, plies, record.reason, record.duration_s, now, trace)
@@ -137,7 +139,7 @@ class Store(Reader):
             forfeits += [(number, *forfeit) for forfeit in record.forfeits]
             options += [(number, json.dumps(job.options))] if job.options else []
             stderr += [(number, *own) for own in record.stderr.items()] if record.stderr else []
-            for seat, side in enumerate(self.manifest.events[job.label].sides):
+            for seat, side in enumerate(self.manifest.labels[job.label].sides):
                 who = (number, seat, side, self._engine_ids[job.engines[seat]])
                 result = (record.ranks[seat], record.scores[seat], kinds.get(seat))
                 effort = (record.think_s[seat], played.seats.count(chr(48 + seat)))
@@ -192,7 +194,9 @@ def _create(path: Path, manifest: Manifest) -> None:
         leftover.unlink(missing_ok=True)
     with contextlib.closing(sqlite3.connect(draft)) as db:
         db.executescript(FORMAT_1)
-        db.execute("INSERT INTO manifest VALUES (?)", (json.dumps(manifest.model_dump()),))
+        db.execute(
+            "INSERT INTO manifest VALUES (?)", (json.dumps(manifest.model_dump(by_alias=True)),)
+        )
         db.commit()
     os.replace(draft, path)
 

@@ -59,7 +59,7 @@ class Judge:
     def __init__(self, setup: Setup, game: Game, workers: int) -> None:
         self.game = game
         self.deterministic = False  # then its trials begin with a random move for each seat
-        (self.label,), (self.name,) = setup.events, setup.engines
+        (self.label,), (self.name,) = setup.labels, setup.engines
         self.workers = [Worker(setup) for _ in range(workers)]
         self.free: queue.SimpleQueue[Worker] = queue.SimpleQueue()
         for worker in self.workers:

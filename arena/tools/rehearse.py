@@ -11,13 +11,14 @@ import sys
 from pathlib import Path
 
 from arena.errors import InputError
+from arena.processes.faults import EngineError, VoidError
+from arena.processes.spec import EngineSpec
 from arena.programs.earlier import launch_again
 from arena.protocol.handshake import LOOKAHEAD
 from arena.protocol.lookahead import Lookahead
 from arena.protocol.narrator import Introduction
-from arena.referee.faults import EngineError, VoidError
 from arena.referee.hai import HaiEngine
-from arena.referee.jobs import EngineSpec, Setup
+from arena.referee.jobs import Setup
 from arena.referee.questions import Questions
 from arena.referee.warm import WarmEngines
 from arena.results.printable import printable

@@ -10,21 +10,15 @@ from arena.config.model import Engine, EngineKeys
 from arena.errors import InputError, unknown
 from arena.formats import FORMATS
 from arena.formats.round_robin import RoundRobin
+from arena.identity.fingerprint import all_game_files
+from arena.processes.spec import EngineSpec
 from arena.programs import program_for
 from arena.programs.base import env_hashes
 from arena.programs.earlier import launch_again
-from arena.programs.fingerprint import all_game_files
 from arena.programs.workshop import Workshop
+from arena.protocol.time_control import parse_time_control
 from arena.referee import single
-from arena.referee.jobs import (
-    EngineSpec,
-    Event,
-    Job,
-    Setup,
-    Slot,
-    Timeouts,
-)
-from arena.referee.time_control import parse_time_control
+from arena.referee.jobs import Job, LabelSpec, Setup, Slot, Timeouts
 from arena.results.engines import StoredEngine
 from arena.results.manifest import Manifest
 from arena.results.reader import reading
@@ -38,18 +32,18 @@ _BUILD_S = 120
 
 def stored_setup(manifest: Manifest, engines: dict[str, EngineSpec], *hidden: Path) -> Setup:
     """The setup that a run was played under. Its openings come with each job."""
-    events = {
-        label: Event(
-            label, event.game, event.players, event.options, parse_time_control(event.time)
+    labels = {
+        label: LabelSpec(
+            label, spec.game, spec.players, spec.options, parse_time_control(spec.time)
         )
-        for label, event in manifest.events.items()
+        for label, spec in manifest.labels.items()
     }
-    code = all_game_files(event.game for event in events.values())
+    code = all_game_files(spec.game for spec in labels.values())
     paths = [*(str(path.resolve()) for path in hidden), *filter(None, [manifest.file])]
     settings = manifest.settings
     return Setup(
         engines,
-        events,
+        labels,
         settings.margin,
         Timeouts(**settings.timeouts),
         False,
@@ -111,11 +105,11 @@ def rerun(
     source = f"{manifest.run_id}-{game.number}"
     manifest.run_id, manifest.engines, manifest.anchor = secrets.token_hex(4), engines, None
     manifest.name, manifest.finished = f"{manifest.name}, game {source} again", True
-    manifest.events, manifest.notes = {game.label: manifest.events[game.label]}, []
+    manifest.labels, manifest.notes = {game.label: manifest.labels[game.label]}, []
     manifest.settings.format = next(name for name, kind in FORMATS.items() if kind is RoundRobin)
     with locked(out), writing(out, manifest, print) as store:
         if not folder.stat().st_mode & 0o077:  # it has the same seed
             close_to_others(out, print)
-        solo = manifest.events[game.label].side_count == 1
+        solo = manifest.labels[game.label].side_count == 1
         table = store.table_id(game.label, game.round, sorted(names), solo)
         store.add([record._replace(job=job._replace(slot=slot._replace(table=table)))])

@@ -5,13 +5,13 @@ import shlex
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from arena.config.roster import Owners, read_roster
+from arena.contest.roster import Owners, read_roster
 from arena.errors import InputError
+from arena.processes.causes import likely_cause
+from arena.processes.sandbox import require_sandbox
 from arena.programs.entries import entry_name
 from arena.programs.entry import EntryProgram
-from arena.referee.causes import likely_cause
 from arena.referee.conduct import ConductCheck, Finding
-from arena.referee.sandbox import require_sandbox
 from arena.referee.single import StartError, checked_referee
 from arena.results.engines import StoredEngine
 from arena.tournament.entrants import own_keys
@@ -62,7 +62,7 @@ def try_entry(
         except StartError as error:
             raise EntryRefusedError(error.problem) from None
         yield Finding("it is built, and passes the start-up check", None, "")
-        games = {label: planned.game for label, planned in plan.events.items()}
+        games = {label: planned.game for label, planned in plan.labels.items()}
         for finding in ConductCheck(setup.engines[name], patience, setup).in_games(games):
             if finding.fault:
                 finding.fault.detail += likely_cause(setup.engines[name], finding.fault.stderr)

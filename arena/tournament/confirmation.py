@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from arena.config.events import PlannedEvent
+from arena.config.labels import PlannedLabel
 from arena.formats.summary import CONFIRMATION, TuneSummary
 from arena.games.registry import file_of
 from arena.results.files import replacing
@@ -14,24 +14,24 @@ if TYPE_CHECKING:
     from arena.analysis.run import Run
 
 
-def _game(planned: PlannedEvent, project: Path, results: Path) -> dict[str, Any]:
+def _game(planned: PlannedLabel, project: Path, results: Path) -> dict[str, Any]:
     def way(path: str | Path) -> str:
         """It holds when the project is moved with its results."""
         together = results.is_relative_to(project) and Path(path).is_relative_to(project)
         return os.path.relpath(path, results) if together else str(path)
 
-    event, source = planned.event, file_of(planned.event.game)
-    openings: dict[str, Any] = {"random": event.random_opening} if event.random_opening else {}
+    spec, source = planned.spec, file_of(planned.spec.game)
+    openings: dict[str, Any] = {"random": spec.random_opening} if spec.random_opening else {}
     if planned.book_file:
         order = "random" if planned.shuffled else "sequential"
         openings = {"file": way(planned.book_file), "order": order}
         openings |= {"plies": planned.plies} if planned.plies else {}
     return {
-        "game": way(source) if source else event.game,
-        "label": event.label,
-        "players": event.players,
-        "options": event.options,
-        "time": str(event.time),
+        "game": way(source) if source else spec.game,
+        "label": spec.label,
+        "players": spec.players,
+        "options": spec.options,
+        "time": str(spec.time),
         **({"openings": openings} if openings else {}),
     }
 
@@ -56,7 +56,7 @@ def write_confirmation(plan: Plan, run: "Run") -> None:
         "name": f"{plan.name}-confirm",
         "format": "sprt",
         "games": [
-            _game(planned, plan.base, run.folder.resolve()) for planned in plan.events.values()
+            _game(planned, plan.base, run.folder.resolve()) for planned in plan.labels.values()
         ],
         **plan.config.model_dump(include=kept, exclude_defaults=True),
         # `from` gives the very program that was tuned, with all its settings.

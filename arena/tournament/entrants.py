@@ -4,9 +4,10 @@ import dataclasses
 from collections.abc import Callable
 from pathlib import Path
 
-from arena.analysis.marks import without_version
 from arena.config.document import Document
 from arena.config.model import CommonKeys, Engine
+from arena.contest.hand_ins import Found, HandIns
+from arena.contest.marks import without_version
 from arena.errors import InputError, unknown
 from arena.programs import program_for
 from arena.programs.base import Program
@@ -14,7 +15,6 @@ from arena.programs.earlier import Earlier
 from arena.programs.names import engine_names
 from arena.results.engines import StoredEngine
 from arena.results.manifest import Manifest
-from arena.tournament.hand_ins import Found, HandIns
 
 _SAFEGUARDS = ("memory", "sandbox", "restart", "ponder", "time")
 

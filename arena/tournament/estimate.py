@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from arena.config.events import PlannedEvent
+from arena.config.labels import PlannedLabel
 from arena.formats import format_of
 from arena.formats.summary import Size
 from arena.rules.chance import Rng
@@ -21,9 +21,9 @@ class Estimate(NamedTuple):
     warnings: list[str]
 
 
-def _longest_game(plan: Plan, planned: PlannedEvent) -> float | None:
+def _longest_game(plan: Plan, planned: PlannedLabel) -> float | None:
     """The most time that any of some random games would allow the slowest time control."""
-    controls = {spec.time or planned.event.time for spec in plan.engines.values()}
+    controls = {spec.time or planned.spec.time for spec in plan.engines.values()}
     if not all(control.base or control.move for control in controls):
         return None
     rng, longest = Rng(1), 0.0
@@ -44,7 +44,7 @@ def _longest_game(plan: Plan, planned: PlannedEvent) -> float | None:
 def estimate(plan: Plan) -> Estimate:
     system, workers = format_of(plan.draft()), worker_count(plan)
     warnings, size = system.check(), system.size()
-    each = {label: _longest_game(plan, planned) for label, planned in plan.events.items()}
+    each = {label: _longest_game(plan, planned) for label, planned in plan.labels.items()}
     seconds = None
     if None not in size.games.values() and all(each.values()):
         work = sum((size.games[label] or 0) * (each[label] or 0) for label in each)

@@ -10,10 +10,11 @@ from arena.config.model import ProgramKeys
 from arena.errors import InputError
 from arena.formats import format_of
 from arena.formats.base import own_keys
+from arena.processes.launch import doubt_about_program
+from arena.processes.spec import EngineSpec
 from arena.programs.base import Program
 from arena.programs.earlier import launch_again
-from arena.referee.jobs import EngineSpec, Record, StartResult
-from arena.referee.launch import doubt_about_program
+from arena.referee.jobs import Record, StartResult
 from arena.results.engines import ORGANISERS_KEYS, UNCHECKED, StoredEngine
 from arena.results.manifest import Manifest
 from arena.tournament.plan import Plan

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.contest.links import Terms, open_links
 from arena.errors import InputError
 from arena.programs.workshop import Workshop
-from arena.results.links import Terms, open_links
 from arena.results.manifest import Manifest
 from arena.tournament.machine import check_sandbox
 from arena.tournament.plan import Plan, load_plan

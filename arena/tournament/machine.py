@@ -4,11 +4,11 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from arena.analysis.marks import waiting_entrants
+from arena.contest.marks import waiting_entrants
 from arena.errors import InputError
+from arena.processes.cores import core_count
+from arena.processes.sandbox import require_sandbox
 from arena.programs.uploaded import Uploaded
-from arena.referee.cores import core_count
-from arena.referee.sandbox import require_sandbox
 from arena.results.schema import FILE_NAME
 from arena.tournament.entrants import earlier_folder
 from arena.tournament.plan import Plan

@@ -11,15 +11,17 @@ from pathlib import Path
 from typing import Any
 
 from arena.config.document import Document, parse, read_text
-from arena.config.events import PlannedEvent, read_events
+from arena.config.labels import PlannedLabel, read_labels
 from arena.config.model import CommonKeys, validate
-from arena.config.roster import read_roster
+from arena.contest.hand_ins import HandIns, by_name, by_roster
+from arena.contest.roster import read_roster
 from arena.errors import InputError, nearest
 from arena.formats import FORMATS, format_of
+from arena.identity.fingerprint import all_game_files, check_game_modules, game_code_hash
+from arena.processes.launch import joined
+from arena.processes.spec import EngineSpec
 from arena.programs.base import Program, settings_of
-from arena.programs.fingerprint import all_game_files, check_game_modules, game_code_hash
-from arena.referee.jobs import EngineSpec, Setup, Timeouts
-from arena.referee.launch import joined
+from arena.referee.jobs import Setup, Timeouts
 from arena.results.engines import StoredEngine
 from arena.results.files import MAX_FOLDER_BYTES
 from arena.results.manifest import Manifest, RunSettings, StoredAnchor
@@ -27,7 +29,6 @@ from arena.results.roster import Roster
 from arena.rules.chance import derive
 from arena.rules.options import plain_key
 from arena.tournament.entrants import own_keys, read_entrants
-from arena.tournament.hand_ins import HandIns, by_name, by_roster
 from arena.version import VERSION
 
 
@@ -35,7 +36,7 @@ from arena.version import VERSION
 class Plan:
     name: str
     config: CommonKeys
-    events: dict[str, PlannedEvent]
+    labels: dict[str, PlannedLabel]
     entrants: dict[str, Program]
     file: Path | None
     overrides: Mapping[str, Any] = dataclasses.field(default_factory=dict)
@@ -77,11 +78,11 @@ class Plan:
         return Path("results", safe or "run")
 
     def setup(self, engines: dict[str, EngineSpec], hidden: set[Path], log: bool = False) -> Setup:
-        events = {label: planned.event for label, planned in self.events.items()}
+        labels = {label: planned.spec for label, planned in self.labels.items()}
         timeouts = Timeouts(**self.config.timeouts.model_dump(exclude={"build"}))
-        code = all_game_files(event.game for event in events.values())
+        code = all_game_files(spec.game for spec in labels.values())
         secrets = tuple(map(str, hidden))
-        return Setup(engines, events, self.config.margin, timeouts, log, secrets, game_files=code)
+        return Setup(engines, labels, self.config.margin, timeouts, log, secrets, game_files=code)
 
     def draft(self) -> Manifest:
         """The manifest of a new run, before anything is known of the engines but their names."""
@@ -103,8 +104,8 @@ class Plan:
             ),
             anchor=StoredAnchor(**config.anchor.model_dump()) if config.anchor else None,
             events={
-                label: planned.stored(game_code_hash(planned.event.game, planned.event.options))
-                for label, planned in self.events.items()
+                label: planned.stored(game_code_hash(planned.spec.game, planned.spec.options))
+                for label, planned in self.labels.items()
             },
             engines=[program.draft() for program in self.entrants.values()],
             roster=self.hand_ins.roster,
@@ -130,9 +131,9 @@ def load_plan(path: Path, overrides: Mapping[str, Any] | None = None) -> Plan:
 def make_plan(document: Document, file: Path | None = None) -> Plan:
     config = validate(document)
     plan = Plan(config.name or (file.stem if file else "match"), config, {}, {}, file)
-    plan.document, plan.events = document, read_events(document, config, plan.base)
-    for planned in plan.events.values():
-        check_game_modules(planned.event.game)
+    plan.document, plan.labels = document, read_labels(document, config, plan.base)
+    for planned in plan.labels.values():
+        check_game_modules(planned.spec.game)
     return _with_entrants(plan, by_name([] if config.roster else config.entries, plan.base))
 
 

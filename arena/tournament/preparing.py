@@ -17,12 +17,12 @@ from arena.config.format_keys import LadderKeys
 from arena.errors import InputError
 from arena.formats import FORMATS
 from arena.formats.base import own_keys
+from arena.processes.cores import core_count
+from arena.processes.launch import named_files
 from arena.programs import launch
 from arena.programs.base import Program
 from arena.programs.workshop import Workshop
-from arena.referee.cores import core_count
 from arena.referee.jobs import Setup
-from arena.referee.launch import named_files
 from arena.results.engines import StoredEngine, standing_versions
 from arena.results.schema import PROGRAMS
 from arena.tournament.plan import Plan
@@ -62,7 +62,7 @@ def workshop_for(plan: Plan, folder: Path, say: Callable[[str], None]) -> Worksh
         hidden={
             *filter(
                 None,
-                [plan.file, plan.roster_file, *(event.book_file for event in plan.events.values())],
+                [plan.file, plan.roster_file, *(spec.book_file for spec in plan.labels.values())],
             )
         }
         | (_own_output() if builds_in_place else set()),

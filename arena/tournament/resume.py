@@ -6,7 +6,7 @@ from typing import Any
 
 from arena.errors import InputError
 from arena.formats import format_of
-from arena.results.manifest import Manifest, StoredEvent
+from arena.results.manifest import Manifest, StoredLabel
 from arena.tournament.plan import Plan
 
 
@@ -34,7 +34,7 @@ def differences(what: str, old: Any, new: Any) -> list[str]:
     return [f"{what} was {was}, and is now {now}"]
 
 
-def _carry_event(old: StoredEvent, new: StoredEvent, book: list[str]) -> list[str]:
+def _carry_label(old: StoredLabel, new: StoredLabel, book: list[str]) -> list[str]:
     """Bring `new` in line with `old` where they may differ, and return a change of code."""
     earlier = old.book or old.openings
     if book and earlier and earlier.of_book(book[: earlier.lines]) == earlier:
@@ -69,15 +69,15 @@ def resumed_manifest(plan: Plan, earlier: Manifest | None) -> tuple[Manifest, li
         changes += differences("", format_of(earlier).carry_over(new), new.model_dump())
     else:
         changes += differences("format", old.format, new.format)
-    for label in earlier.events.keys() & manifest.events.keys():
-        book = plan.events[label].book
-        changes += _carry_event(earlier.events[label], manifest.events[label], book)
+    for label in earlier.labels.keys() & manifest.labels.keys():
+        book = plan.labels[label].book
+        changes += _carry_label(earlier.labels[label], manifest.labels[label], book)
     was, now = (
         {
             label: e.model_dump(exclude={"book", "book_file", "chance", "code", "source"})
             | {"openings": e.openings and str(e.openings)}
-            for label, e in events.items()
+            for label, e in labels.items()
         }
-        for events in (earlier.events, manifest.events)
+        for labels in (earlier.labels, manifest.labels)
     )
     return manifest, changes + differences("game", was, now)

@@ -10,12 +10,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
+from arena.contest.hand_ins import BACKLOG
 from arena.errors import ArenaError, InputError
 from arena.formats import format_of
 from arena.formats.base import Block, Format, Wait
 from arena.formats.schedule import Schedule
 from arena.formats.summary import Size, Stage
-from arena.programs.watch import ProgramWatch
+from arena.identity.watch import ProgramWatch
 from arena.programs.workshop import Workshop
 from arena.referee.jobs import Record, StartCheck, StartResult, Task
 from arena.results.engines import lookalikes
@@ -25,7 +26,6 @@ from arena.results.reader import reading
 from arena.results.schema import FILE_NAME
 from arena.results.store import Store, locked, writing
 from arena.tournament.field import Field
-from arena.tournament.hand_ins import BACKLOG
 from arena.tournament.intake import Arrivals, Intake, admit
 from arena.tournament.machine import check_machine, check_sandbox, worker_count
 from arena.tournament.plan import Plan
@@ -234,7 +234,7 @@ class Runner:
         return not self.interrupts.stopping or (system.open_ended and not system.games_left(store))
 
     def _tasks(self, system: Format, store: Store) -> Iterator[Task | Idle]:
-        schedule, steps = Schedule(self.plan.events, store), system.schedule(store)
+        schedule, steps = Schedule(self.plan.labels, store), system.schedule(store)
         while True:
             while self.field.unchecked:
                 yield StartCheck(self.field.unchecked.pop(0))

@@ -12,7 +12,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from arena.results.links import TEAM_PATH
+from arena.contest.links import TEAM_PATH
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 MAX_BODY = 100_000

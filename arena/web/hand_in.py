@@ -13,8 +13,8 @@ from typing import NamedTuple
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
-from arena.results import uploads
-from arena.results.links import Links, Terms
+from arena.contest import shelf
+from arena.contest.links import Links, Terms
 from arena.results.manifest import Manifest
 from arena.results.printable import printable
 from arena.results.store import is_running
@@ -63,7 +63,7 @@ def _admitted(holder: Holder, began: float) -> Terms:
         raise RefusedError(403, "You have been withdrawn from this contest.")
     if terms.until and max(began, now - GRACE_S) > terms.until.timestamp():
         raise RefusedError(403, f"It is too late: the deadline was {moment_text(terms.until)}.")
-    recent = [t for t in uploads.upload_times(holder.folder, holder.team) if t > now - _DAY_S]
+    recent = [t for t in shelf.upload_times(holder.folder, holder.team) if t > now - _DAY_S]
     if len(recent) >= terms.per_day:
         hours, minutes = divmod(math.ceil((recent[-terms.per_day] + _DAY_S - now) / 60), 60)
         raise RefusedError(
@@ -89,7 +89,7 @@ def _receipt(holder: Holder, name: str, size: int) -> str:
 def waiting_text(holder: Holder, manifest: Manifest | None) -> str:
     """Of the team's last upload, if the run has yet to take it in."""
     taken = manifest.roster.taken.get(holder.entrant, 0) if manifest and manifest.roster else 0
-    last = uploads.last_uploads(holder.folder, holder.team, 2)
+    last = shelf.last_uploads(holder.folder, holder.team, 2)
     if not (waiting := [upload for upload in last if upload.time > taken]):
         return ""
     *earlier, upload = waiting
@@ -112,19 +112,19 @@ class Reception:
             raise too_large(limit)
 
         def keep(file: Path) -> str:
-            uploads.settle(file)
-            with uploads.exclusively(holder.folder):
+            shelf.settle(file)
+            with shelf.exclusively(holder.folder):
                 # The link may have been replaced meanwhile, or a partner may have handed in.
                 now, size = holder_now(), file.stat().st_size
                 _admitted(now, began)
-                uploads.keep(now.folder, now.member, now.team, file)
-            uploads.settle_shelf(now.folder, now.member)
-            uploads.clear_drafts(now.folder)
+                shelf.keep(now.folder, now.member, now.team, file)
+            shelf.settle_shelf(now.folder, now.member)
+            shelf.clear_drafts(now.folder)
             return _receipt(now, file.name, size)
 
         try:
             async with self.places[holder.entrant]:
-                with uploads.drafting(holder.folder) as draft:
+                with shelf.drafting(holder.folder) as draft:
                     return await run_in_threadpool(keep, await receive_file(request, draft, limit))
         except OSError as error:
             warning = f"warning: a hand-in of {holder.entrant} was not stored: {error.strerror}"

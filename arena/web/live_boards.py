@@ -14,7 +14,7 @@ from arena.report.pages import documents
 from arena.report.pages.animation import emblems, move_name
 from arena.report.pages.audience import Audience
 from arena.results.files import LIVE_FOLDER
-from arena.results.manifest import StoredEvent
+from arena.results.manifest import StoredLabel
 from arena.results.printable import printable
 from arena.results.replay import Replayer
 from arena.results.store import is_running
@@ -57,7 +57,7 @@ def _board(state: State, label: str, names: list[str], moves: list[str]) -> docu
 class LiveBoards:
     def __init__(self, audience: Audience) -> None:
         self.audience = audience
-        self.games: dict[str, tuple[StoredEvent, Game]] = {}
+        self.games: dict[str, tuple[StoredLabel, Game]] = {}
         self.places: list[Path | None] = [None] * _FEWEST_BOARDS  # it never shrinks
         self.last_live = float("-inf")
 
@@ -68,11 +68,11 @@ class LiveBoards:
         for path in paths[:MAX_BOARDS]:
             with contextlib.suppress(OSError, ValueError, KeyError):
                 game = json.loads(path.read_text())
-                label, event = game["label"], run.stored.events[game["label"]]
-                if label not in self.games or self.games[label][0] != event:
+                label, spec = game["label"], run.stored.labels[game["label"]]
+                if label not in self.games or self.games[label][0] != spec:
                     self.games[label] = (
-                        event,
-                        find_spec(event.game).load(event.players, event.options),
+                        spec,
+                        find_spec(spec.game).load(spec.players, spec.options),
                     )
                 start = self.games[label][1].start(game["key"])
                 boards[path] = _board(start, label, game["engines"], game["moves"])

@@ -7,10 +7,11 @@ from pydantic import BaseModel
 
 from arena.analysis.run import Run
 from arena.errors import InputError, unknown
+from arena.processes.spec import EngineSpec
 from arena.programs.builtin import BuiltIn
 from arena.programs.earlier import launch_again
-from arena.referee.jobs import EngineSpec, Event, Setup
-from arena.referee.time_control import TimeControl
+from arena.protocol.time_control import TimeControl
+from arena.referee.jobs import LabelSpec, Setup
 from arena.results.engines import EngineSettings
 from arena.results.printable import printable
 from arena.rules.game import Game
@@ -86,10 +87,12 @@ class PeoplesGames:
         specs = [_opponent(name, run) for name in wish.opponents[:others]]
         names = [specs[place % len(specs)].name for place in range(others)]
         names.insert(wish.seat, YOU)
-        event = Event(game.id, game.id, wish.players, game.options, TimeControl(move=wish.seconds))
+        label_spec = LabelSpec(
+            game.id, game.id, wish.players, game.options, TimeControl(move=wish.seconds)
+        )
         hidden = tuple(filter(None, [str(run.folder), run.stored.file])) if run else ()
         setup = Setup(
-            {spec.name: spec for spec in specs}, {game.id: event}, _MARGIN_S, secrets=hidden
+            {spec.name: spec for spec in specs}, {game.id: label_spec}, _MARGIN_S, secrets=hidden
         )
         while len(self.games) >= MAX_GAMES:
             self.games.pop(next(iter(self.games))).stop()

@@ -58,15 +58,15 @@ def menu(run: Run | None) -> Menu:
             ListedGame(id=one, title=one.removeprefix(OPENSPIEL), group="OpenSpiel")
             for one in openspiel_ids()
         ]
-    return Menu(games=games, game=next(iter(run.stored.events.values())).game if run else "bridge")
+    return Menu(games=games, game=next(iter(run.stored.labels.values())).game if run else "bridge")
 
 
 def _modes_in(run: Run | None, spec: GameSpec) -> list[Mode]:
-    events = run.stored.events.items() if run else ()
+    labels = run.stored.labels.items() if run else ()
     return [
-        Mode(f"As in {printable(label)}", event.players, event.options, "This run")
-        for label, event in events
-        if event.game == spec.id
+        Mode(f"As in {printable(label)}", label_spec.players, label_spec.options, "This run")
+        for label, label_spec in labels
+        if label_spec.game == spec.id
     ]
 
 

@@ -15,12 +15,12 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import BaseRoute, Route
 
 from arena.analysis.run import Run
+from arena.contest.links import TEAM_PATH
 from arena.errors import ArenaError, InputError
 from arena.report.pages import documents
 from arena.report.pages.audience import ORGANISER, PUBLIC, Audience
 from arena.report.pages.html import served_page
 from arena.report.pages.overview import heading
-from arena.results.links import TEAM_PATH
 from arena.results.printable import printable
 from arena.results.schema import FILE_NAME
 from arena.results.store import is_running

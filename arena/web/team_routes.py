@@ -11,15 +11,15 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 
+from arena.contest.links import LINKS, TEAM_PATH, read_links
+from arena.contest.shelf import last_uploads
 from arena.errors import ArenaError
-from arena.referee.launch import PYTHON
+from arena.processes.launch import PYTHON
 from arena.report.pages import documents
 from arena.report.pages.audience import Audience
 from arena.report.pages.html import served_page
 from arena.results.engines import UNCHECKED, newest_versions, standing_versions
-from arena.results.links import LINKS, TEAM_PATH, read_links
 from arena.results.printable import printable, printable_lines
-from arena.results.uploads import last_uploads
 from arena.web.form_file import RefusedError, pass_over
 from arena.web.hand_in import Holder, Reception, moment_text, terms_text, waiting_text
 from arena.web.run_routes import RunRoutes, Viewer

@@ -19,9 +19,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.games.registry import game_version
-from arena.referee.cores import core_share
+from arena.identity.hashes import UNREADABLE, changed_files, file_hash
+from arena.processes.cores import core_share
 from arena.referee.jobs import Fatal, Job, Reply, Setup, Task, Void
-from arena.referee.launch import UNREADABLE, changed_files, file_hash
 from arena.version import VERSION
 from arena.workers.worker import Worker
 
@@ -39,7 +39,7 @@ class Session(NamedTuple):
 
 def rules_here(setup: Setup) -> dict[str, str | None]:
     """The versions of the games that have one, and the hashes of plug-in games' files."""
-    versions = {event.game: game_version(event.game) for event in setup.events.values()}
+    versions = {spec.game: game_version(spec.game) for spec in setup.labels.values()}
     return versions | {path: file_hash(Path(path)) for path in setup.game_files}
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, auto
 
 from arena.errors import ArenaError
-from arena.referee.faults import MAX_VOIDS
+from arena.processes.faults import MAX_VOIDS
 from arena.referee.jobs import Fatal, Record, StartResult, Task, Void
 from arena.workers.local import Workers
 

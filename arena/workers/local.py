@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from arena.errors import ArenaError
-from arena.referee.cores import core_share, usable_cores
+from arena.processes.cores import core_share, usable_cores
 from arena.referee.jobs import Record, Reply, Setup, Task
 from arena.workers.worker import Worker, raise_file_limit
 

@@ -16,7 +16,7 @@ from typing import Any
 
 import multiprocess  # type: ignore[import-untyped]
 
-from arena.referee import family
+from arena.processes import family
 from arena.referee.jobs import Fatal, Job, Record, Reply, Setup, Task, Void
 from arena.referee.referee import Referee
 from arena.workers.process import Process

@@ -9,8 +9,8 @@ from harness import ROOT, Desk, game_list, need, puppet
 from arena.cli.new import new
 from arena.config.document import parse
 from arena.config.model import validate
+from arena.processes.spec import EngineSpec
 from arena.referee.conduct import ConductCheck
-from arena.referee.jobs import EngineSpec
 
 pytestmark = pytest.mark.once
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from arena.config.document import decode, parse
 from arena.config.model import Engine, Tournament, json_schema
 from arena.errors import InputError
-from arena.referee.time_control import TimeControl
+from arena.protocol.time_control import TimeControl
 from arena.tournament.plan import load_plan, make_plan
 
 CLEAN = """\
@@ -52,8 +52,8 @@ def plan_of(tmp_path, data):
 
 
 def essence(plan):
-    events = [planned.stored(None) for planned in plan.events.values()]
-    return events, plan.engines, plan.draft().settings, plan.config.on_broken
+    labels = [planned.stored(None) for planned in plan.labels.values()]
+    return labels, plan.engines, plan.draft().settings, plan.config.on_broken
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
@@ -140,7 +140,7 @@ def test_a_bad_openings_file(tmp_path, lines, message):
 def test_stray_text_between_sgf_games_is_skipped(tmp_path):
     (tmp_path / "games.sgf").write_text(f"(;PB[Zoë];B[a1]){'x' * 500_000}(;B[b2];W[cc])")
     plan = plan_of(tmp_path, CLEAN + "openings: {file: games.sgf}")
-    assert plan.events["bridge"].book == ["a1", "b2 c3"]
+    assert plan.labels["bridge"].book == ["a1", "b2 c3"]
 
 
 def test_the_command_exits_with_2(desk):
@@ -193,14 +193,14 @@ def test_none_undoes_what_would_be_inherited(tmp_path):
     text = "games: [hex, {game: streak, openings: none}]\nopenings: {random: 4}\n"
     text += "engine_defaults: {memory: 1GB}\nengines: [mcts, {builtin: random, memory: none}]"
     plan = plan_of(tmp_path, text)
-    assert [planned.event.random_opening for planned in plan.events.values()] == [4, 0]
+    assert [planned.spec.random_opening for planned in plan.labels.values()] == [4, 0]
     assert [spec.memory for spec in plan.engines.values()] == [2**30, None]
 
 
 def test_an_unquoted_null_leaves_an_optional_key_out(tmp_path):
     text = "game: hex\nseed: null\ntime: ~\nformat: Null\noptions: {size: null}\n"
     plan = plan_of(tmp_path, text + "engines: [{name: null, builtin: mcts, options: {Book: null}}]")
-    assert (plan.config.seed, plan.config.time, plan.events["bridge"].game.options["size"]) == (
+    assert (plan.config.seed, plan.config.time, plan.labels["bridge"].game.options["size"]) == (
         None,
         TimeControl(10, 0.1),
         11,

@@ -6,7 +6,7 @@ import pytest
 
 from arena.config.document import parse
 from arena.config.model import validate
-from arena.config.roster import Owners, read_roster
+from arena.contest.roster import Owners, read_roster
 from arena.errors import InputError
 
 pytestmark = pytest.mark.once

@@ -121,7 +121,7 @@ def test_games_in_play_when_an_engine_leaves_are_made_up(tmp_path, watched, come
     keys = {"game": "hex", "format": "ladder", "ladder": {"games": 20}, "engines": field}
     plan = make_plan(Document("", keys))
     with writing(tmp_path, plan.draft(), print) as store:
-        ladder, schedule = format_of(store.manifest), Schedule(plan.events, store)
+        ladder, schedule = format_of(store.manifest), Schedule(plan.labels, store)
         ladder.open_ended = watched
         steps, leaver = ladder.schedule(store), store.manifest.engines[0]
 

@@ -31,9 +31,9 @@ def play(folder, names=("often", "rich"), payoffs=(-100, 100), **keys):
     field = [{"name": name, "builtin": "random"} for name in names]
     plan = make_plan(Document("", {"game": "hex", "engines": field, "seed": 1, **keys}))
     manifest, rng = plan.draft(), random.Random(1)
-    manifest.events["bridge"].payoffs = payoffs
+    manifest.labels["bridge"].payoffs = payoffs
     with writing(folder, manifest, print) as store:
-        system, schedule = format_of(manifest), Schedule(plan.events, store)
+        system, schedule = format_of(manifest), Schedule(plan.labels, store)
         for block in (step for step in system.schedule(store) if isinstance(step, Block)):
             records = []
             for job in schedule.jobs(block):

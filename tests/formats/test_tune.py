@@ -84,7 +84,7 @@ def test_small_steps_and_a_confirming_test_that_drops_nothing(desk, capfd):
     assert "secret" not in file.read_text()
     with mock.patch.dict(os.environ, KEY="secret"):
         test = arena.run(file, out=desk.folder / "test", deals=1).stored
-    assert (test.events, test.settings.margin) == (run.stored.events, 0.5)
+    assert (test.labels, test.settings.margin) == (run.stored.labels, 0.5)
     options = {"depth": "7", "explore": "1.4", "width": "5"}
     assert test.engines[1].settings == run.stored.engines[0].settings.but(options=options)
 

@@ -38,9 +38,9 @@ def check_against_openspiel(run):
     """Each stored game, on a fresh state of OpenSpiel's own, ends with the stored scores."""
     with run.reader() as reader:
         for stored in reader.games():
-            event = reader.manifest.events[stored.label]
+            spec = reader.manifest.labels[stored.label]
             moves = list(map(int, reader.moves(stored.number).texts.split()))
-            ours = arena.load_game(event.game, event.players, **event.options).start(stored.key)
+            ours = arena.load_game(spec.game, spec.players, **spec.options).start(stored.key)
             for move in moves:
                 ours.apply(move)
             # The adapter gives only the seed and the outcomes of chance, which no store holds.
@@ -51,8 +51,8 @@ def check_against_openspiel(run):
                     state.apply_action(step.action)
                 else:
                     state.apply_action_with_legality_check(moves.pop(0))
-            assert state.is_terminal() and not moves, event.game
-            assert state.returns() == [seat.score for seat in stored.seats], event.game
+            assert state.is_terminal() and not moves, spec.game
+            assert state.returns() == [seat.score for seat in stored.seats], spec.game
 
 
 @pytest.mark.slow

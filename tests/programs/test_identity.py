@@ -10,10 +10,11 @@ import pytest
 from harness import ROOT, need, puppet, wait_until
 
 from arena.errors import ArenaError
-from arena.programs import fingerprint, launch
-from arena.programs.watch import ProgramWatch
-from arena.referee.jobs import EngineSpec
-from arena.referee.launch import file_hash
+from arena.identity import fingerprint
+from arena.identity.hashes import file_hash
+from arena.identity.watch import ProgramWatch
+from arena.processes.spec import EngineSpec
+from arena.programs import launch
 from arena.results.engines import StoredEngine
 from arena.results.files import set_aside
 from arena.version import VERSION
@@ -335,7 +336,7 @@ def test_weights_that_change_while_no_game_is_played_are_left_for_a_new_version(
 def test_a_host_of_a_cluster_must_have_a_python_bots_own_modules(tmp_path):
     (tmp_path / "helper.py").write_text("")
     setup = mock.Mock(
-        engines={"bot": EngineSpec("bot", ("{python}",), "/", copy="abc")}, events={}, game_files=()
+        engines={"bot": EngineSpec("bot", ("{python}",), "/", copy="abc")}, labels={}, game_files=()
     )
 
     def problem(folder, digest):
@@ -349,8 +350,8 @@ def test_a_host_of_a_cluster_must_have_a_python_bots_own_modules(tmp_path):
 
 def test_a_host_of_a_cluster_must_have_the_same_rules(tmp_path):
     (game := tmp_path / "game.py").write_text("")
-    events = {"c4": mock.Mock(game="openspiel:connect_four")}
-    setup = mock.Mock(events=events, game_files=(str(game),))
+    labels = {"c4": mock.Mock(game="openspiel:connect_four")}
+    setup = mock.Mock(labels=labels, game_files=(str(game),))
     same = rules_here(setup)
     assert mismatch(Session("id", setup, VERSION, {}, {}, same)) is None
     for part in (str(game), "openspiel:connect_four"):

@@ -8,13 +8,14 @@ import pytest
 from harness import need
 
 from arena.config.model import ProgramKeys
+from arena.processes.build import build
+from arena.processes.causes import likely_cause
+from arena.processes.launch import command_line
+from arena.processes.runtimes import environment
+from arena.processes.sandbox import confine
+from arena.processes.spec import EngineSpec
 from arena.programs.entries import read_entry
-from arena.referee.build import build
-from arena.referee.causes import likely_cause
-from arena.referee.jobs import EngineSpec, Setup
-from arena.referee.launch import command_line
-from arena.referee.runtimes import environment
-from arena.referee.sandbox import confine
+from arena.referee.jobs import Setup
 
 pytestmark = pytest.mark.once
 SETUP = Setup({}, {})

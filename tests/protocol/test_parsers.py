@@ -12,7 +12,7 @@ from arena.games.registry import find_spec, game_ids
 from arena.protocol.handshake import Handshake
 from arena.protocol.info import parse_info
 from arena.protocol.requests import parse_numbers, parse_setoption
-from arena.referee.time_control import TimeControl, parse_time_control
+from arena.protocol.time_control import TimeControl, parse_time_control
 
 
 def made_of(*pieces, joint=""):

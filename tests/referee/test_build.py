@@ -7,8 +7,9 @@ import pytest
 from harness import need, wait_until
 
 from arena.errors import ArenaError, InputError
-from arena.referee.build import BuildStoppedError, build
-from arena.referee.jobs import EngineSpec, Setup
+from arena.processes.build import BuildStoppedError, build
+from arena.processes.spec import EngineSpec
+from arena.referee.jobs import Setup
 
 pytestmark = pytest.mark.once
 
@@ -54,5 +55,5 @@ def test_a_limit_on_file_sizes_is_the_machines_fault(tmp_path):
 
 def test_a_build_that_fills_its_sandbox_has_itself_to_blame(tmp_path, monkeypatch):
     need("bwrap")
-    monkeypatch.setattr("arena.referee.build._AMPLE_ROOM", 10**7)
+    monkeypatch.setattr("arena.processes.build._AMPLE_ROOM", 10**7)
     assert "No space left" in built(tmp_path, "fallocate -l 1G /tmp/x", sandbox=True).problem

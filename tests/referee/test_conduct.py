@@ -3,8 +3,8 @@
 import pytest
 from harness import puppet
 
+from arena.processes.spec import EngineSpec
 from arena.referee.conduct import ConductCheck
-from arena.referee.jobs import EngineSpec
 
 WANTS = "wants=legal,lookahead"
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from arena.referee import cores
+from arena.processes import cores
 
 V1 = "5:cpuset:/other\n4:cpu,cpuacct:/docker/box\n0::/\n"
 

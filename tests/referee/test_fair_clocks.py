@@ -14,9 +14,10 @@ from refereeing import one_game, refereeing
 
 import arena
 from arena.errors import ArenaError
+from arena.processes.spec import EngineSpec
+from arena.protocol.time_control import TimeControl
 from arena.referee.conduct import ConductCheck
-from arena.referee.jobs import EngineSpec, Event, Record, Setup, Void
-from arena.referee.time_control import TimeControl
+from arena.referee.jobs import LabelSpec, Record, Setup, Void
 
 pytestmark = [
     pytest.mark.alone,
@@ -126,8 +127,8 @@ def test_a_starved_bot_has_its_game_voided_with_the_cause(tmp_path, busy):
 def test_a_check_of_conduct_blames_no_bot_for_a_busy_machine(tmp_path, busy, monkeypatch):
     monkeypatch.setattr("arena.referee.conduct.MAX_VOIDS", 2)
     spec = EngineSpec("honest", (str(busy), "think", "40"), str(tmp_path))
-    event = Event("hex", "bridge", 2, {"size": 3}, TimeControl(move=0.1))
-    check = ConductCheck(spec, 10, Setup({"honest": spec}, {"hex": event}, margin=0.02))
+    label_spec = LabelSpec("hex", "bridge", 2, {"size": 3}, TimeControl(move=0.1))
+    check = ConductCheck(spec, 10, Setup({"honest": spec}, {"hex": label_spec}, margin=0.02))
     with loaded_core(busy), pytest.raises(ArenaError, match="void 2 times: the machine was too"):
         list(check.in_games({"hex": arena.new_game("bridge", size=3).game}))
 

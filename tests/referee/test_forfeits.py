@@ -8,7 +8,7 @@ import pytest
 from harness import need, puppet
 from refereeing import one_game, refereeing
 
-from arena.referee.time_control import TimeControl
+from arena.protocol.time_control import TimeControl
 from arena.results.replay import unpack
 
 GOOD = puppet("good")

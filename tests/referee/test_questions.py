@@ -12,10 +12,11 @@ from refereeing import one_game
 import arena
 from arena.errors import ArenaError, InputError
 from arena.games.registry import game_ids
+from arena.processes.spec import EngineSpec
 from arena.protocol.narrator import Introduction
+from arena.protocol.time_control import TimeControl
 from arena.referee.clock import Clock
-from arena.referee.jobs import EngineSpec, Setup
-from arena.referee.time_control import TimeControl
+from arena.referee.jobs import Setup
 from arena.referee.warm import WarmEngines
 from arena.rules.chance import Rng
 from arena.version import is_compiled

@@ -7,10 +7,11 @@ import pytest
 from harness import ROOT, need
 
 from arena.errors import ArenaError
-from arena.referee import installations
-from arena.referee import sandbox as walls
-from arena.referee.jobs import EngineSpec, Setup
-from arena.referee.launch import command_line
+from arena.processes import installations
+from arena.processes import sandbox as walls
+from arena.processes.launch import command_line
+from arena.processes.spec import EngineSpec
+from arena.referee.jobs import Setup
 
 pytestmark = pytest.mark.once
 

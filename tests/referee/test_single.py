@@ -4,17 +4,18 @@ import pytest
 from harness import puppet
 
 from arena.errors import ArenaError
-from arena.referee.faults import VoidError
-from arena.referee.jobs import EngineSpec, Event, Job, Setup, Slot, StartCheck, Void
+from arena.processes.faults import VoidError
+from arena.processes.spec import EngineSpec
+from arena.protocol.time_control import parse_time_control
+from arena.referee.jobs import Job, LabelSpec, Setup, Slot, StartCheck, Void
 from arena.referee.loop import Observer
 from arena.referee.player import Player
 from arena.referee.single import StartError, checked_referee, play_with, settle
-from arena.referee.time_control import parse_time_control
 
 
 def setup_with(command):
-    event = Event("hex", "bridge", 2, {"size": 4}, parse_time_control("nodes=1"))
-    return Setup({"bot": EngineSpec("bot", tuple(command))}, {"hex": event})
+    spec = LabelSpec("hex", "bridge", 2, {"size": 4}, parse_time_control("nodes=1"))
+    return Setup({"bot": EngineSpec("bot", tuple(command))}, {"hex": spec})
 
 
 class Person(Player):

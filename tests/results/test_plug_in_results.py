@@ -73,7 +73,7 @@ def away(played, tmp_path):
 
 
 def game_file(folder):
-    return arena.load(folder).stored.events["highcard"].source
+    return arena.load(folder).stored.labels["highcard"].source
 
 
 def test_the_game_is_found_after_the_whole_project_has_moved(away):

@@ -3,9 +3,10 @@
 import contextlib
 
 import arena
-from arena.referee.jobs import EngineSpec, Event, Job, Record, Setup, Slot, Timeouts, Void
+from arena.processes.spec import EngineSpec
+from arena.protocol.time_control import parse_time_control
+from arena.referee.jobs import Job, LabelSpec, Record, Setup, Slot, Timeouts, Void
 from arena.referee.referee import Referee
-from arena.referee.time_control import parse_time_control
 
 
 @contextlib.contextmanager
@@ -21,8 +22,8 @@ def refereeing(
         )
         for engine in engines
     }
-    event = Event(game, game, len(engines), rules.options, parse_time_control(time))
-    setup = Setup(specs, {game: event}, margin, Timeouts(ready=ready, stall=stall))
+    spec = LabelSpec(game, game, len(engines), rules.options, parse_time_control(time))
+    setup = Setup(specs, {game: spec}, margin, Timeouts(ready=ready, stall=stall))
     with contextlib.closing(Referee(setup)) as referee:
 
         def play(key="deal", once=False):

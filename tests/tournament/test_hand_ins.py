@@ -12,8 +12,8 @@ import pytest
 from fields import LADDER, STARTER, hand_in
 
 from arena.config.model import ProgramKeys
+from arena.contest import shelf
 from arena.errors import InputError
-from arena.results import uploads
 from arena.tournament.plan import load_plan
 from arena.tournament.secrets import secret_paths
 
@@ -60,9 +60,9 @@ class Course:
             os.utime(path, (self.now - ago, self.now - ago))
 
     def upload(self, member, text, name="bot.py"):
-        with uploads.exclusively(self.run), uploads.drafting(self.run) as draft:
+        with shelf.exclusively(self.run), shelf.drafting(self.run) as draft:
             (draft / name).write_text(text)
-            uploads.keep(self.run, member, [member], draft / name)
+            shelf.keep(self.run, member, [member], draft / name)
 
     def plan(self):
         return load_plan(self.file).for_run(self.run)

@@ -91,4 +91,4 @@ def test_an_intake_that_dies_stops_the_run(desk):
     hand_in(desk, "b")
     assert process.wait(60) == 1
     assert "cannot store a copy of b" in process.stderr.read()
-    assert "b@1" not in desk.load().stored.entrants()
+    assert "b@1" not in desk.load().stored.admitted()

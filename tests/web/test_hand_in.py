@@ -15,7 +15,7 @@ from browsing import Server, fits_the_screen
 from fields import STARTER, games_of
 from harness import Desk, wait_until
 
-from arena.results.links import Terms, open_links, read_links
+from arena.contest.links import Terms, open_links, read_links
 from arena.results.roster import Member, Roster
 
 pytestmark = pytest.mark.once

@@ -12,14 +12,15 @@ pytestmark = pytest.mark.once
 
 CALLER = """
 import fcntl, os, sys, threading
-from arena.referee.jobs import EngineSpec, Event, Job, Setup, Slot
-from arena.referee.time_control import parse_time_control
+from arena.referee.jobs import LabelSpec, Job, Setup, Slot
+from arena.processes.spec import EngineSpec
+from arena.protocol.time_control import parse_time_control
 from arena.workers.worker import Worker
 
 def hire():
     bot = EngineSpec("a", (sys.executable, "-S", "-E", PUPPET))
-    event = Event("hex", "bridge", 2, {"size": 2}, parse_time_control("nodes=1"))
-    worker = Worker(Setup({"a": bot}, {"hex": event}))
+    spec = LabelSpec("hex", "bridge", 2, {"size": 2}, parse_time_control("nodes=1"))
+    worker = Worker(Setup({"a": bot}, {"hex": spec}))
     worker.give([Job(Slot(0, 0, 0), "hex", "key", ("a", "a"))])
     return worker
 

@@ -14,10 +14,10 @@ from arena.config.document import MAX_FILE_BYTES, decode, parse
 from arena.config.model import ProgramKeys
 from arena.config.section import read_section
 from arena.errors import ArenaError, InputError
+from arena.processes.launch import PYTHON, SYSTEM_PATH
 from arena.programs.entries import recipes
 from arena.programs.entries.recipes import BY_MARK, BY_SUFFIX, JAVA, MAKE, PROJECTS, suffix
 from arena.programs.entries.unpacking import Files
-from arena.referee.launch import PYTHON, SYSTEM_PATH
 
 _KEYS_FILES = ("bot.yaml", "bot.yml")
 _HEADERS = (".h", ".hpp")
@@ -28,7 +28,7 @@ _DOCUMENT = re.compile(
 _NOT_ITS_OWN = re.compile(r"(^|/)(node_modules|\.[^/]+)/")
 
 
-class Program(NamedTuple):
+class Choice(NamedTuple):
     files: Files
     command: list[str]
     build: list[str] | None
@@ -210,7 +210,7 @@ def _java_renamed(path: str, files: Files) -> str:
     return wanted
 
 
-def choose(files: Files, organiser: ProgramKeys) -> Program:
+def choose(files: Files, organiser: ProgramKeys) -> Choice:
     folder, found = _folder(files, organiser)
     top, left_out = _without_wrapping(files, folder)
     files = _under(top, files)
@@ -248,4 +248,4 @@ def choose(files: Files, organiser: ProgramKeys) -> Program:
     _require(sorted(tools), main or makefile or "")
     options = {name: str(text or "") for name, text in {**own.options, **organiser.options}.items()}
     command, build = _as_run(command or [MAKE.run], home), build and _as_run(build, home)
-    return Program(dict(sorted(files.items())), command, build, options, left_out)
+    return Choice(dict(sorted(files.items())), command, build, options, left_out)

@@ -6,8 +6,8 @@ import re
 import shlex
 from typing import NamedTuple
 
+from arena.processes.launch import PYTHON
 from arena.programs.entries.unpacking import Files
-from arena.referee.launch import PYTHON
 
 
 class Recipe(NamedTuple):

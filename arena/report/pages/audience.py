@@ -55,7 +55,7 @@ class Audience(NamedTuple):
             return True
         manifest, deal = reader.manifest, reader.deal(game.table, game.deal_index)
         assert deal is not None
-        sides = manifest.events[game.label].side_count
+        sides = manifest.labels[game.label].side_count
         if sides > 1:
             return deal.games() >= (sides if manifest.settings.rotate else 1)
         active = {engine.name for engine in manifest.engines if engine.status == "active"}

@@ -100,7 +100,7 @@ class Crosstable(TypedDict):
     of: int
 
 
-class Event(TypedDict):
+class LabelSummary(TypedDict):
     label: str
     title: str
     players: int
@@ -157,7 +157,7 @@ class Overview(TypedDict):
     remarks: list[Remark]
     rounds: list[Round]
     crosstable: Crosstable
-    events: list[Event]
+    labels: list[LabelSummary]
     own_times: list[OwnTime]
     forfeits: NotRequired[Forfeits]
 
@@ -262,7 +262,7 @@ class Boards(TypedDict):
 # Entrants.
 
 
-class Program(TypedDict):
+class Recipe(TypedDict):
     """What only the organiser and the author may know of a version."""
 
     source: str
@@ -284,7 +284,7 @@ class Version(TypedDict):
     rating: Interval | None
     course: list[Point]
     opponents: Table | None
-    program: Program | None
+    program: Recipe | None
 
 
 class Output(TypedDict):

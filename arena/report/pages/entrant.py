@@ -6,8 +6,8 @@ from collections import defaultdict
 from pathlib import Path
 
 from arena.analysis.engines import command_text
+from arena.processes.launch import PYTHON
 from arena.ratings.elo import performance
-from arena.referee.launch import PYTHON
 from arena.report.pages import documents, evidence
 from arena.report.pages.audience import Audience
 from arena.report.pages.reading import Reading
@@ -28,7 +28,7 @@ def _command(line: str) -> str:
 
 def _program(
     engine: StoredEngine, audience: Audience, folder: Path, detailed: bool
-) -> documents.Program:
+) -> documents.Recipe:
     return {
         "source": printable(engine.source),
         "commit": (engine.commit or "")[:10],
@@ -83,8 +83,8 @@ def _version(
 
 def _outputs(reading: Reading, names: list[str], audience: Audience) -> list[documents.Output]:
     """Of their latest losses."""
-    shelves = [(name, s) for name in names for s in reading.games.get(name, []) if s.lost]
-    lost = [(number, name) for name, shelf in shelves for number in shelf.numbers[:_LOSSES]]
+    batches = [(name, s) for name in names for s in reading.games.get(name, []) if s.lost]
+    lost = [(number, name) for name, batch in batches for number in batch.numbers[:_LOSSES]]
     outputs: list[documents.Output] = []
     with reading.run.reader() as reader:
         for number, name in sorted(set(lost), reverse=True)[:_LOSSES]:

@@ -8,7 +8,7 @@ from arena.results.search import seat_results
 
 
 def listed_game(reader: Reader, game: StoredGame, replay: bool) -> documents.ListedGame:
-    game_id = reader.manifest.events[game.label].game
+    game_id = reader.manifest.labels[game.label].game
     return {
         "number": game.number,
         "name": reader.game_name(game),

@@ -96,18 +96,18 @@ def _rounds(summary: Summary) -> list[documents.Round]:
     ]
 
 
-def _event(reading: Reading, label: str, audience: Audience) -> documents.Event:
-    run, event = reading.run, reading.run.stored.events[label]
-    options = {name: option_word(value) for name, value in event.options.items()}
-    openings = str(event.book or event.openings or "")
+def _label(reading: Reading, label: str, audience: Audience) -> documents.LabelSummary:
+    run, spec = reading.run, reading.run.stored.labels[label]
+    options = {name: option_word(value) for name, value in spec.options.items()}
+    openings = str(spec.book or spec.openings or "")
     is_rated = len(run.labels) > 1 and run.format.shows
     return {
-        "label": printable(label) if label != event.game else "",
-        "title": find_spec(event.game).title,
-        "players": event.players,
-        "time": event.time,
+        "label": printable(label) if label != spec.game else "",
+        "title": find_spec(spec.game).title,
+        "players": spec.players,
+        "time": spec.time,
         "options": ", ".join(f"{name} {word}" for name, word in options.items() if word),
-        "openings": "from a book" if event.book and not audience.is_organiser else openings,
+        "openings": "from a book" if spec.book and not audience.is_organiser else openings,
         "seat_shares": [cell("share", share) for share in run.rated().balance.shares(label)],
         "ratings": _ratings(reading, label, audience) if is_rated else None,
     }
@@ -144,7 +144,7 @@ def overview(reading: Reading, audience: Audience) -> documents.Overview:
         "remarks": _remarks(run) if audience.is_organiser else [],
         "rounds": _rounds(summary),
         "crosstable": tables.crosstable(reading),
-        "events": [_event(reading, label, audience) for label in run.labels],
+        "labels": [_label(reading, label, audience) for label in run.labels],
         "own_times": [
             {"engine": printable(engine.name), "time": engine.settings.time}
             for engine in admitted

@@ -48,7 +48,7 @@ class Reading:
         return {self.engines[place.engine].entrant: place for place in map(Place._make, rows)}
 
     @cached_property
-    def games(self) -> dict[str, list[catalogue.Shelf]]:
+    def games(self) -> dict[str, list[catalogue.Batch]]:
         with self.run.reader() as reader:
             return catalogue.games_by_engine(reader)
 

@@ -37,9 +37,9 @@ def shared_games(reading: Reading, names: Collection[str], label: str | None) ->
     labels = reading.run.labels
 
     def own(start: int, name: str) -> Iterator[int]:
-        shelves = [shelf for shelf in reading.games.get(name, []) if label in (None, shelf.label)]
-        shelves.sort(key=lambda s: (not s.lost, (labels.index(s.label) - start) % len(labels)))
-        yield from in_turns(shelf.numbers for shelf in shelves)
+        batches = [batch for batch in reading.games.get(name, []) if label in (None, batch.label)]
+        batches.sort(key=lambda s: (not s.lost, (labels.index(s.label) - start) % len(labels)))
+        yield from in_turns(batch.numbers for batch in batches)
 
     queues = {name: own(start, name) for start, name in enumerate(reversed(list(names)))}
     present = in_turns(queue for name, queue in queues.items() if name in reading.present)

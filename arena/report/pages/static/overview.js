@@ -41,7 +41,7 @@ function standings(overview) {
   return [table(overview.standings), overview.remarks.map(remark)];
 }
 
-function event(played) {
+function label(played) {
   const facts = [count(played.players, "player"), `time ${played.time}`, played.options, played.openings && `openings: ${played.openings}`];
   return h("div", { key: played.label || played.title },
     h("h3", played.title, " ", h("span.hint", played.label)),
@@ -51,9 +51,9 @@ function event(played) {
   );
 }
 
-function events(overview) {
+function labels(overview) {
   const odds = overview.own_times.map(({ engine, time }) => `${engine} has ${time}`);
-  return [odds.length > 0 && h("p.note", `Time odds: ${odds.join(", ")}.`), overview.events.map(event)];
+  return [odds.length > 0 && h("p.note", `Time odds: ${odds.join(", ")}.`), overview.labels.map(label)];
 }
 
 function forfeits({ kinds, count: total, listed }) {
@@ -69,7 +69,7 @@ function forfeits({ kinds, count: total, listed }) {
 /** The run's sections that have anything to show: each has an id, a title and its contents. */
 export function sections(overview) {
   const tables = {
-    ratings: { id: "ratings", title: "Ratings", contents: [overview.events.length > 1 && hint("Each game weighs the same."), ratingsTable(overview.ratings)] },
+    ratings: { id: "ratings", title: "Ratings", contents: [overview.labels.length > 1 && hint("Each game weighs the same."), ratingsTable(overview.ratings)] },
     standings: { id: "standings", title: "Standings", contents: standings(overview) },
   };
   const order = overview.shows.length ? new Set([...overview.shows, "ratings", "standings"]) : [];
@@ -81,7 +81,7 @@ export function sections(overview) {
     overview.rounds.length > 0 && { id: "rounds", title: "Rounds", contents: rounds(overview.rounds) },
     ...rest,
     lead && { id: "crosstable", title: "Crosstable", contents: crosstable(overview.crosstable) },
-    { id: "by-game", title: "By game and seat", contents: events(overview) },
+    { id: "by-game", title: "By game and seat", contents: labels(overview) },
     !ownEntrant && { id: "forfeits", title: data.engine ? `Forfeits of ${data.engine}` : "Forfeits", contents: forfeits(overview.forfeits) },
   ].filter(Boolean);
 }

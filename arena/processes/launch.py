@@ -1,21 +1,16 @@
 """From an engine's description to the command line and the files that it stands for."""
 
-import functools
 import glob
-import hashlib
 import os
 import shutil
 import sys
-import time
 from pathlib import Path
 
-from arena.bots.builtin import VERSIONS
-from arena.referee.faults import EngineError
-from arena.referee.jobs import EngineSpec
+from arena.processes.faults import EngineError
+from arena.processes.spec import EngineSpec
 
 PYTHON = "{python}"  # in a command: the interpreter that runs the arena, on whichever host
 SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
-UNREADABLE = "unreadable"  # in place of a hash
 
 
 def builtin_command(name: str) -> tuple[str, ...]:
@@ -113,27 +108,3 @@ def listed_files(spec: EngineSpec) -> dict[str, Path]:
                 if "__pycache__" not in word and Path(spec.folder, word).is_file():
                     found[str(Path(word))] = joined(spec.folder, word)
     return found
-
-
-@functools.lru_cache(10_000)
-def _hash(path: Path, *stamp: int) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def file_hash(path: Path) -> str:
-    """Remembered for as long as the file stays untouched."""
-    try:
-        status = path.stat()
-        # A file system's clock may be too coarse to tell two writes within a moment apart.
-        fresh = time.time_ns() if time.time() - status.st_ctime < 2 else 0
-        return _hash(path, status.st_ino, status.st_size, status.st_ctime_ns, fresh)
-    except OSError:
-        return UNREADABLE
-
-
-def changed_files(spec: EngineSpec, earlier: dict[str, str]) -> list[str]:
-    """Those of the words in `earlier` whose file has another hash now."""
-    if spec.builtin:
-        return [word for word, version in earlier.items() if VERSIONS.get(word) != version]
-    return [word for word, digest in earlier.items() if file_hash(locate(spec, word)) != digest]

@@ -5,66 +5,66 @@ from pathlib import Path
 
 from arena.config.books import find_book, read_book
 from arena.config.document import Document, Null, Where
-from arena.config.model import CommonKeys, GameEntry, Openings
+from arena.config.model import CommonKeys, GameItem, Openings
 from arena.errors import InputError
 from arena.games.registry import file_of, find_spec
-from arena.referee.jobs import Event
+from arena.referee.jobs import LabelSpec
 from arena.results.luck import has_chance
-from arena.results.manifest import StoredEvent
+from arena.results.manifest import StoredLabel
 from arena.results.openings import StoredOpenings
 from arena.rules.game import Game
 from arena.rules.options import is_none, plain_key
 
 
 @dataclass
-class PlannedEvent:
-    event: Event
+class PlannedLabel:
+    spec: LabelSpec
     game: Game
     book: list[str]
     book_file: Path | None = None
     shuffled: bool = False
     plies: int | None = None  # to which the book's lines were cut
 
-    def stored(self, code: str | None) -> StoredEvent:
-        event, book = self.event, StoredOpenings.of_book(self.book) if self.book else None
-        return StoredEvent(
-            game=event.game,
-            players=event.players,
-            options=event.options,
+    def stored(self, code: str | None) -> StoredLabel:
+        spec, book = self.spec, StoredOpenings.of_book(self.book) if self.book else None
+        return StoredLabel(
+            game=spec.game,
+            players=spec.players,
+            options=spec.options,
             sides=self.game.sides,
-            time=str(event.time),
-            openings=StoredOpenings(random=event.random_opening) if event.random_opening else book,
+            time=str(spec.time),
+            openings=StoredOpenings(random=spec.random_opening) if spec.random_opening else book,
             book=book,
             book_file=str(self.book_file) if self.book_file else None,
             shuffled=self.shuffled,
-            source=file_of(event.game),
+            source=file_of(spec.game),
             code=code,
             payoffs=self.game.payoffs,
             chance=has_chance(self.game),
         )
 
 
-def read_events(document: Document, config: CommonKeys, base: Path) -> dict[str, PlannedEvent]:
+def read_labels(document: Document, config: CommonKeys, base: Path) -> dict[str, PlannedLabel]:
     """By label. Paths start from `base`."""
-    events: dict[str, PlannedEvent] = {}
+    labels: dict[str, PlannedLabel] = {}
     files: dict[str, str | None] = {}
-    for place, entry in enumerate(config.games or [GameEntry(game=config.game or "")]):
+    for place, entry in enumerate(config.games or [GameItem(game=config.game or "")]):
         where: Where = ("games", place) if config.games else ()
-        planned = _event(document, config, base, entry, where)
-        label, game = planned.event.label, planned.event.game
+        planned = _label(document, config, base, entry, where)
+        label, game = planned.spec.label, planned.spec.game
         if files.setdefault(game, file_of(game)) != file_of(game):
             raise document.error(
                 where, f"{files[game]} and {file_of(game)} both have the id '{game}': change one"
             )
-        if label in events:
+        if label in labels:
             raise document.error(where, f"two games are labelled '{label}': give each a 'label'")
-        events[label] = planned
-    return events
+        labels[label] = planned
+    return labels
 
 
-def _event(
-    document: Document, config: CommonKeys, base: Path, entry: GameEntry, where: Where
-) -> PlannedEvent:
+def _label(
+    document: Document, config: CommonKeys, base: Path, entry: GameItem, where: Where
+) -> PlannedLabel:
     players = config.players if entry.players is None else entry.players
     try:
         spec = find_spec(entry.game, base)
@@ -86,12 +86,14 @@ def _event(
     owner = entry if "openings" in entry.model_fields_set else config
     openings = owner.openings or Openings(random=0)
     time, random_moves = entry.time or config.time, openings.random or 0
-    event = Event(entry.label or spec.id, spec.id, players, game.options, time, random_moves)
+    label_spec = LabelSpec(
+        entry.label or spec.id, spec.id, players, game.options, time, random_moves
+    )
     if openings.file is None:
-        return PlannedEvent(event, game, [])
+        return PlannedLabel(label_spec, game, [])
     path = find_book(openings.file, base)
     try:
         book = read_book(path, game, openings.plies)
     except InputError as error:
         raise document.error((*(where if entry.openings else ()), "openings"), str(error)) from None
-    return PlannedEvent(event, game, book, path, openings.order == "random", openings.plies)
+    return PlannedLabel(label_spec, game, book, path, openings.order == "random", openings.plies)

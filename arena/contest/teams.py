@@ -4,10 +4,10 @@ import json
 from collections.abc import Collection
 from pathlib import Path
 
-from arena.config.roster import folded
+from arena.contest.roster import folded
+from arena.contest.shelf import UPLOADS, exclusively, rewrite
 from arena.errors import ArenaError, InputError
 from arena.results.roster import Member, Roster
-from arena.results.uploads import UPLOADS, exclusively, rewrite
 
 _BEARERS = Path(UPLOADS, "teams.json")
 

@@ -15,11 +15,11 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.contest.downloads import TOGETHER_S, HandIn, file_time
+from arena.contest.shelf import UPLOADS, exclusively, rewrite
 from arena.errors import ArenaError
 from arena.programs import entries
 from arena.programs.entries.unpacking import MAX_BYTES, MAX_FILES, walk
-from arena.results.uploads import UPLOADS, exclusively, rewrite
-from arena.tournament.downloads import TOGETHER_S, HandIn, file_time
 
 _SIGHTINGS = Path(UPLOADS, "seen.json")
 

@@ -7,8 +7,8 @@ import signal
 import subprocess
 from typing import IO
 
-from arena.referee import family
-from arena.referee.faults import EngineError
+from arena.processes import family
+from arena.processes.faults import EngineError
 
 _PROGRAMS_OWN = (errno.ENOENT, errno.EACCES, errno.ENOEXEC, errno.ENOTDIR, errno.E2BIG)
 # The guard reads the program's id, then lists of its descendants. Its pipe closes when we die.

@@ -12,12 +12,12 @@ from pathlib import Path
 
 from arena.errors import ArenaError, InputError
 from arena.games.registry import FILES_VARIABLE, file_of, plug_in_code
-from arena.referee import installations
-from arena.referee.installations import COMPILERS, RUNTIMES, real_tool
-from arena.referee.jobs import EngineSpec, Setup
-from arena.referee.launch import SYSTEM_PATH, expanded, listed_files, named_files
-from arena.referee.limits import MAX_THREADS, SANDBOX_STORES
-from arena.referee.runtimes import environment
+from arena.processes import installations
+from arena.processes.installations import COMPILERS, RUNTIMES, real_tool
+from arena.processes.launch import SYSTEM_PATH, expanded, listed_files, named_files
+from arena.processes.limits import MAX_THREADS, SANDBOX_STORES
+from arena.processes.runtimes import environment
+from arena.processes.spec import EngineSpec, Surroundings
 
 TEMPORARY_BYTES = 256 * 2**20
 _SYSTEM = [Path(f"/{name}") for name in ("usr", "bin", "sbin", "lib", "lib32", "lib64", "etc")]
@@ -76,16 +76,16 @@ def _within(path: Path, folders: Iterable[Path]) -> bool:
     return any(map(path.is_relative_to, folders))
 
 
-def _installed(programs: Iterable[Path], setup: Setup) -> list[Path]:
+def _installed(programs: Iterable[Path], setup: Surroundings) -> list[Path]:
     private = {Path.home(), Path.home() / ".local", *map(Path, setup.secrets)}
     private |= {Path(e.folder) for e in setup.engines.values() if not (e.builtin or e.copy)}
     private = {place.resolve() for place in private}
     return [path for one in programs for path in installations.installation(one, private)]
 
 
-def _python(setup: Setup) -> tuple[list[Path], dict[str, str]]:
+def _python(setup: Surroundings) -> tuple[list[Path], dict[str, str]]:
     """What the arena's Python needs for the kit and the games: files, and variables."""
-    games = {event.game for event in setup.events.values()}
+    games = setup.games
     code = [path for game in games for path in plug_in_code(game)]
     # A game may mention a secret, and may itself lie in the folder of the entries.
     secrets = [Path(secret).resolve() for secret in setup.secrets]
@@ -99,7 +99,7 @@ def _python(setup: Setup) -> tuple[list[Path], dict[str, str]]:
     }
 
 
-def _forbidden(spec: EngineSpec, setup: Setup, runtime: list[Path]) -> list[Path]:
+def _forbidden(spec: EngineSpec, setup: Surroundings, runtime: list[Path]) -> list[Path]:
     """The arena's secrets, and the other engines' files that this one does not share."""
     folder = Path(spec.folder).resolve()
     runtime = [path.resolve() for path in runtime]
@@ -151,7 +151,7 @@ def _mounts(shown: Iterable[Path], hidden: Iterable[Path], writable: Path | None
 
 
 def confine(
-    command: list[str], spec: EngineSpec, setup: Setup, writable: bool = False
+    command: list[str], spec: EngineSpec, setup: Surroundings, writable: bool = False
 ) -> list[str]:
     """The command line that runs `command` in a sandbox. Start it with an empty environment."""
     walls, folder = _walls(), Path(spec.folder).resolve()

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from arena.referee.jobs import EngineSpec
+from arena.processes.spec import EngineSpec
 
 _IN_THE_SANDBOX = {
     "Read-only file system": "its folder is read-only, and only /tmp can be written",

@@ -14,9 +14,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from arena.errors import ArenaError
-from arena.programs.fingerprint import game_files
-from arena.referee.jobs import EngineSpec
-from arena.referee.launch import UNREADABLE, file_hash, locate
+from arena.identity.fingerprint import game_files
+from arena.identity.hashes import UNREADABLE, file_hash
+from arena.processes.launch import locate
+from arena.processes.spec import EngineSpec
 from arena.results.engines import StoredEngine
 from arena.results.manifest import Manifest
 
@@ -66,9 +67,9 @@ class ProgramWatch:
         self.code: dict[str, list[_Watched]] = {}
         self.data: list[tuple[StoredEngine, _Watched]] = []
         self.games = [
-            _Watched(event.game, path, file_hash(path))
-            for event in manifest.events.values()
-            for paths in game_files(event.game)
+            _Watched(spec.game, path, file_hash(path))
+            for spec in manifest.labels.values()
+            for paths in game_files(spec.game)
             for path in paths
         ]
         self.next_look = 0.0

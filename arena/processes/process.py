@@ -18,11 +18,11 @@ import termios
 import time
 from typing import Final
 
+from arena.processes import family
+from arena.processes.faults import EngineError, VoidError
+from arena.processes.spawn import Guarded
+from arena.processes.traffic import Traffic
 from arena.protocol.requests import MAX_LINE
-from arena.referee import family
-from arena.referee.faults import EngineError, VoidError
-from arena.referee.spawn import Guarded
-from arena.referee.traffic import Traffic
 
 # Compiled code looks up an imported name on each call, but not a final one.
 read: Final = os.read

@@ -13,7 +13,7 @@ from pathlib import Path
 from types import CodeType
 from urllib.parse import unquote
 
-from arena.referee.launch import expanded, joined
+from arena.processes.launch import expanded, joined
 
 _MAX_SCANNED_BYTES = 5_000_000
 _SCRIPTS = {".py", ".js", ".mjs", ".cjs", ".sh", ".rb", ".pl"}

@@ -15,13 +15,13 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from arena.errors import ArenaError
-from arena.referee import limits
-from arena.referee.causes import likely_cause
-from arena.referee.faults import EngineError
-from arena.referee.jobs import EngineSpec, Setup
-from arena.referee.launch import command_line
-from arena.referee.sandbox import confine, tried_walls
-from arena.referee.spawn import Guarded
+from arena.processes import limits
+from arena.processes.causes import likely_cause
+from arena.processes.faults import EngineError
+from arena.processes.launch import command_line
+from arena.processes.sandbox import confine, tried_walls
+from arena.processes.spawn import Guarded
+from arena.processes.spec import EngineSpec, Surroundings
 
 KEPT_BYTES = 20_000
 _MAX_OUTPUT = 10_000_000
@@ -56,7 +56,7 @@ def _wait(
 
 
 def _run(
-    spec: EngineSpec, setup: Setup, seconds: float, stop: threading.Event, log: IO[bytes]
+    spec: EngineSpec, setup: Surroundings, seconds: float, stop: threading.Event, log: IO[bytes]
 ) -> str | None:
     try:
         command, env = command_line(spec), {**os.environ, **_LOCALE, **spec.env}
@@ -93,7 +93,7 @@ def _check_room(spec: EngineSpec, messages: str) -> None:
 
 
 def build(
-    spec: EngineSpec, setup: Setup, seconds: float, stop: threading.Event | None = None
+    spec: EngineSpec, setup: Surroundings, seconds: float, stop: threading.Event | None = None
 ) -> Built:
     """`Built.problem` is the program's fault. The machine's is raised, as `ArenaError`."""
     # `memory` is for play: a compiler may well need more.

@@ -25,18 +25,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from arena.errors import InputError
 from arena.games.registry import file_of, game_version, plug_in_code
-from arena.programs import loads
-from arena.referee.jobs import EngineSpec
-from arena.referee.launch import (
-    PYTHON,
-    changed_files,
-    expanded,
-    file_hash,
-    joined,
-    listed_files,
-    locate,
-    named_files,
-)
+from arena.identity import loads
+from arena.identity.hashes import changed_files, file_hash
+from arena.processes.launch import PYTHON, expanded, joined, listed_files, locate, named_files
+from arena.processes.spec import EngineSpec
 from arena.results.engines import StoredEngine
 from arena.results.schema import FILE_NAME
 

@@ -12,10 +12,10 @@ import sys
 import threading
 import time
 
-from arena.referee import family
-from arena.referee.faults import EngineError
-from arena.referee.jobs import EngineSpec
-from arena.referee.process import Poller, Process
+from arena.processes import family
+from arena.processes.faults import EngineError
+from arena.processes.process import Poller, Process
+from arena.processes.spec import EngineSpec
 
 INTERVAL_S = 0.05
 MAX_THREADS = 256  # of a sandboxed engine; a process counts as its threads

@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from arena.config.roster import Owners
+from arena.contest.roster import Owners
 from arena.programs import entries
 from arena.programs.entries.unpacking import is_clutter
 from arena.programs.loose_files import loose_file

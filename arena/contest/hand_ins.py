@@ -7,16 +7,16 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.contest.downloads import name_of, sort_out
+from arena.contest.newest import Newest
+from arena.contest.shelf import last_uploads
+from arena.contest.teams import with_leavers
+from arena.processes.launch import joined
 from arena.programs import entries
 from arena.programs.entry import EntryProgram
 from arena.programs.loose_files import LooseFiles, loose_file
 from arena.programs.uploaded import Uploaded
-from arena.referee.launch import joined
 from arena.results.roster import Roster
-from arena.results.uploads import last_uploads
-from arena.tournament.downloads import name_of, sort_out
-from arena.tournament.newest import Newest
-from arena.tournament.teams import with_leavers
 
 BACKLOG = 3  # of an entrant's uploads that wait, so many of the last are tried
 

@@ -6,9 +6,9 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
-from arena.programs.loads import is_script, is_system, read_start
-from arena.referee.jobs import EngineSpec
-from arena.referee.launch import expanded, joined, locate
+from arena.identity.loads import is_script, is_system, read_start
+from arena.processes.launch import expanded, joined, locate
+from arena.processes.spec import EngineSpec
 from arena.results.engines import StoredEngine
 from arena.rules.chance import derive
 

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Collection
 from pathlib import Path
 
-from arena.referee.launch import SYSTEM_PATH, joined
+from arena.processes.launch import SYSTEM_PATH, joined
 
 RUNTIMES = ("java", "node", "dotnet")
 COMPILERS = ("rustc", "cc", "c++", "make", "cmake", "go", "zig", "kotlinc", "mvn")

@@ -6,10 +6,10 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from arena.contest.shelf import upload_times
 from arena.lazy import Lazy
 from arena.results.engines import StoredEngine, lookalikes
 from arena.results.roster import Roster
-from arena.results.uploads import upload_times
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from arena.referee.jobs import EngineSpec
+from arena.processes.spec import EngineSpec
 
 _MB = 2**20
 

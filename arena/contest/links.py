@@ -12,9 +12,9 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
+from arena.contest.shelf import UPLOADS, exclusively, rewrite
 from arena.errors import ArenaError, InputError, unknown
 from arena.results.roster import Roster
-from arena.results.uploads import UPLOADS, exclusively, rewrite
 
 LINKS = Path(UPLOADS, "links.json")
 TEAM_PATH = "/team/"

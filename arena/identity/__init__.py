@@ -1,0 +1,1 @@
+"""Works out which files make up a program, and notices when it has become another."""

@@ -1,0 +1,1 @@
+"""Starts, confines, measures and ends the processes of engines and of their builds."""
