@@ -88,7 +88,8 @@ class _Line:
             raise _RefusalError(f"move {ply + 1} of the line: {error}") from None
         if len(self.numbers) >= _KEPT_WORDS:
             self.numbers.clear()
-        self.numbers[word] = move
+        if word == self.game.text(move):  # a name may mean another move in the next position
+            self.numbers[word] = move
         return move
 
 

@@ -79,6 +79,10 @@ class Game:
         """A view in words, made without rebuilding a position, so that nothing in it is a guess."""
         return listed(view)
 
+    def move_names(self, view: View) -> dict[str, str]:
+        """The name of each legal move that has one, by its text. `State.parse` takes either."""
+        return {}
+
     def points(self, outcome: Outcome) -> list[float]:
         """What a finished game is worth to each seat, from 0 to 1."""
         return seat_points(outcome, self.sides, self.payoffs)
@@ -185,6 +189,10 @@ class State:
         """What people call a legal move here. It may hold spaces and capitals."""
         return self.game.text(move)
 
+    def spellings(self, move: int) -> list[str]:
+        """Every name by which a player may give a legal move here."""
+        return [self.move_name(move)]
+
     def seen_as(self, move: int, seat: int) -> str | None:
         """What another `seat` learns of the move about to be made. None tells it nothing."""
         return self.game.text(move)
@@ -256,8 +264,13 @@ class State:
         return [game.text(move) for move in self.legal()] if self.outcome is None else []
 
     def parse(self, text: str, legal: Legal) -> int:
-        """The move that `text` names, in any letter case, provided that it is in `legal`."""
-        move = self.game._read_answer(text)
+        """The move with this text or name, in any letter case, provided that it is in `legal`."""
+        try:
+            move = self.game._read_answer(text)
+        except MalformedMoveError:
+            move = self.move_named(text)
+            if move == NO_MOVE:
+                raise
         if isinstance(legal, list):
             for allowed in legal:
                 if allowed == move:
@@ -265,6 +278,22 @@ class State:
         elif i64(move) in legal:
             return move
         raise IllegalMoveError(f"'{text.strip().lower()}' is illegal: {self.why_illegal(move)}")
+
+    def move_named(self, name: str) -> int:
+        """The one legal move of this name, or `NO_MOVE`. Blanks in a name do not count.
+
+        Capitals count only where they must, as between chess's bxc3 and Bxc3.
+        """
+        typed = "".join(name.split())
+        names = [
+            ("".join(spelling.split()), move)
+            for move in self.legal()
+            for spelling in self.spellings(move)
+            if spelling != self.game.text(move)
+        ]
+        moves = {move for known, move in names if known == typed}
+        moves = moves or {move for known, move in names if known.lower() == typed.lower()}
+        return moves.pop() if len(moves) == 1 else NO_MOVE
 
     def play(self, text: str) -> int:
         """Make the move, and return its number. A `ValueError` leaves the state as it was."""

@@ -144,9 +144,20 @@ def test_a_view_has_openspiels_strings_and_names():
         "names": {"0": "Pass", "1": "Bet"},
     }
     assert (state.view(1)["names"], state.move_name(1)) == ({}, "Bet")
-    assert state.game.describe(state.view(0)).endswith("0: Pass\n1: Bet")
-    with pytest.raises(ValueError, match="give an action's number"):
-        state.play("Bet")
+    assert state.game.move_names(state.view(0)) == {"0": "Pass", "1": "Bet"}
+
+
+def test_a_move_may_be_given_by_its_name():
+    assert new("kuhn_poker").play(" bet ") == 1
+    assert new("hanabi").play("(play  0)") == 5
+    with pytest.raises(ValueError, match="'raise' is not the number or name"):
+        new("kuhn_poker").play("Raise")
+    state = new("chess")
+    for name in ["d4", "e6", "Bd2", "Bb4", "h3", "Bc3"]:
+        state.play(name)
+    assert state.move_named("bxc3") != state.move_named("Bxc3")
+    with pytest.raises(ValueError, match="one legal move"):
+        state.play("BXC3")
 
 
 def test_chance_has_openspiels_odds_and_ignores_the_play():

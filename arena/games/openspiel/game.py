@@ -4,6 +4,7 @@ A state never rests on a chance node: it draws the outcome from the deal's key. 
 information, a seat gets OpenSpiel's strings for that seat and its own legal moves, and no more.
 """
 
+from collections import Counter
 from hashlib import shake_256
 from typing import Any, Final
 
@@ -16,6 +17,7 @@ from arena.rules.outcome import Outcome, Payoffs, Scores, rank_by
 
 _CHANCE: Final = -1  # OpenSpiel's kChancePlayerId
 _SEED_BOUND: Final = 2**31 - 1
+_NO_NAMES: Final = ("", "resign", "timeout")  # the referee would not take these for a move
 
 
 class SpielGame(Game):
@@ -78,16 +80,25 @@ class SpielGame(Game):
 
     def read_move(self, text: str) -> int:
         if not (text.isascii() and text.isdigit() and len(text) < 10):
-            raise MalformedMoveError(f"{text!r:.40} is not a move: give an action's number")
+            raise MalformedMoveError(f"{text!r:.40} is not the number or name of one legal move")
         return int(text)
 
     def constants(self) -> View:
         return {"parameters": self.loaded.shown}
 
     def describe(self, view: View) -> str:
-        names: dict[str, str] = view.get("names", {})
-        moves = "".join([f"\n{move}: {name}" for move, name in names.items()])
-        return _told(view) + (f"\n\nThe legal moves, each with its name:{moves}" if moves else "")
+        return _told(view)
+
+    def move_names(self, view: View) -> dict[str, str]:
+        """A name is left out if it would be read as a number, or if two moves share it."""
+        given: dict[str, str] = view.get("names", {})
+        words = {text: "".join(name.split()) for text, name in given.items()}
+        uses = Counter(words.values())
+        return {
+            text: " ".join(given[text].split())
+            for text, word in words.items()
+            if uses[word] == 1 and not word.isdigit() and word.lower() not in _NO_NAMES
+        }
 
 
 class SpielState(State):
@@ -195,6 +206,9 @@ class SpielState(State):
 
     def move_name(self, move: int) -> str:
         return " ".join(self.inner.action_to_string(self.to_move, move).split()) or str(move)
+
+    def spellings(self, move: int) -> list[str]:
+        return [self.move_name(move), self.inner.action_to_string(self.to_move, move)]
 
     def diagram(self, seat: int | None = None) -> str:
         return str(self.inner).rstrip() if seat is None else _told(self.strings(seat))
