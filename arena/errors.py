@@ -21,6 +21,11 @@ class IllegalMoveError(InputError):
     """The move is well formed, but cannot be played now."""
 
 
+class DealError(ArenaError):
+    """A game's own code failed in this deal, which no player is to blame for. A run drops the deal
+    and goes on."""
+
+
 def nearest(word: str, known: list[str]) -> str:
     """A hint to append to a message about an unknown `word`, or an empty string."""
     import difflib
