@@ -205,12 +205,16 @@ class SpielState(State):
         return self.game.text(move) if self.spiel.loaded.perfect else None
 
     def move_name(self, move: int) -> str:
-        return " ".join(self.inner.action_to_string(self.to_move, move).split()) or str(move)
+        return " ".join(self.spellings(move)[0].split()) or str(move)
 
     def spellings(self, move: int) -> list[str]:
-        return [self.move_name(move), self.inner.action_to_string(self.to_move, move)]
+        favourite = self.game.drawing
+        plain: list[str] = [] if favourite is None else favourite.move_names(self, move)
+        return [*plain, self.inner.action_to_string(self.to_move, move)]
 
     def diagram(self, seat: int | None = None) -> str:
+        if self.game.drawing is not None:
+            return str(self.game.drawing.diagram(self, seat))
         return str(self.inner).rstrip() if seat is None else _told(self.strings(seat))
 
 
@@ -229,7 +233,8 @@ def _after(inner: Any, actions: list[int]) -> Any:
 
 def _told(view: View) -> str:
     """A view's two strings. With perfect information, the second only repeats the moves."""
-    parts = [view.get("observation", "")]
-    if "history" not in view or not parts[0]:
-        parts.append(view.get("information", ""))
-    return "\n\n".join([part.rstrip() for part in dict.fromkeys(parts) if part.strip()])
+    seen, known = view.get("observation", "").rstrip(), view.get("information", "").rstrip()
+    parts = [f"What you see now:\n{seen}"] if seen else []
+    if known and known != seen and not (seen and "history" in view):
+        parts.append(f"What you know so far:\n{known}")
+    return "\n\n".join(parts)

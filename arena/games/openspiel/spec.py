@@ -7,6 +7,7 @@ import pyspiel
 
 from arena.errors import InputError, nearest
 from arena.games.openspiel.encoding import SpielEncoding
+from arena.games.openspiel.favourites import FAVOURITES, rulebook
 from arena.games.openspiel.game import SpielGame
 from arena.games.openspiel.loading import SEEDS, load, registered
 from arena.rules.options import Option, Options, plain_key, read_flag, read_number, read_whole
@@ -96,6 +97,8 @@ def spec_of(name: str) -> GameSpec:
         build=build,
         # OpenSpiel gets only what the user gave, since its defaults may depend on that.
         defaults=lambda players, given: dict.fromkeys(one.name for one in own),
+        drawing=FAVOURITES.get(name),
+        rulebook=rulebook(name),
         encoding=SpielEncoding,
         payoffs=SpielGame.utility_range,
     )
