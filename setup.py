@@ -19,7 +19,7 @@ HOT = [
     "arena/rules/*.py",
     "arena/games/*/**/*.py",
     *(f"arena/bots/{name}.py" for name in ("proof_tree", "race", "search")),
-    *(f"arena/processes/{name}.py" for name in ("process", "traffic")),
+    *(f"arena/processes/{name}.py" for name in ("evidence", "polling", "process", "traffic")),
     *(f"arena/protocol/{name}.py" for name in ("lookahead", "narrator")),
     *(f"arena/referee/{name}.py" for name in REFEREE),
 ]

@@ -88,9 +88,6 @@ class Usage(NamedTuple):
         return longest
 
 
-NO_USAGE = Usage(0.0, {})
-
-
 def _stepped_back(thread: int) -> bool:
     """Whether a thread has lowered its own priority or moved to other workers' cores."""
     try:
@@ -122,9 +119,10 @@ def usage(pid: int) -> Usage:
     return Usage(cpu, by_thread)
 
 
-def own_busy_time() -> float:
-    """The seconds for which this thread has run, or waited for a core."""
-    return sum(map(int, read_proc("thread-self/schedstat").split()[:2])) / 1e9
+def own_usage() -> tuple[float, float]:
+    """The seconds for which this thread has run, and those for which it has waited for a core."""
+    figures = read_proc("thread-self/schedstat").split()
+    return time.thread_time(), int(figures[1]) / 1e9 if figures else 0.0
 
 
 def wants_a_core(pid: int) -> bool:

@@ -1,6 +1,10 @@
 """Every failure during a game is blamed on one party: an engine, or the arena."""
 
+import signal
+import subprocess
+
 MAX_VOIDS = 10  # of one task; then the fault is not a passing one
+_SIGNALLED = 128  # a sandbox or a shell exits with this plus the signal that ended its child
 
 
 class EngineError(Exception):
@@ -31,3 +35,17 @@ class EngineError(Exception):
 
 class VoidError(Exception):
     """The machine held up the referee or an engine, so the game's clocks mean nothing."""
+
+
+def how_it_ended(child: subprocess.Popen[bytes]) -> str:
+    """The words for a program whose output has ended."""
+    try:
+        code = child.wait(0.2)
+    except subprocess.TimeoutExpired:
+        return "it closed its stdout"
+    if code < 0:
+        return f"it was ended by signal {-code} ({signal.strsignal(-code)})"
+    words, number = f"it exited with code {code}", code - _SIGNALLED
+    if 0 < number < 32:
+        words += f", which stands for signal {number} ({signal.strsignal(number)})"
+    return words

@@ -2,9 +2,10 @@
 
 from typing import Final
 
-from arena.processes import family
+from arena.processes import evidence, family
 from arena.processes.faults import EngineError, VoidError
-from arena.processes.process import SLICE_S, Process
+from arena.processes.polling import SLICE_S
+from arena.processes.process import Process
 from arena.processes.spec import EngineSpec
 from arena.protocol.handshake import Handshake
 from arena.protocol.narrator import Introduction
@@ -64,7 +65,7 @@ class Engine(Player):
 
     def silence(self, kind: str, awaited: str, limit: float) -> EngineError:
         """The error for a move that did not come."""
-        return self.process.silence(kind, awaited, limit)
+        return evidence.silence(self.process, kind, awaited, limit)
 
     def overdue(self, kind: str, limit: float) -> EngineError:
         """Raises `VoidError` if it would have been in time, had the machine given it a core.
@@ -104,7 +105,7 @@ class Engine(Player):
             raise self.silence("stall", "'bestmove' after 'stop'", self.timeouts.stall)
 
     def leave(self, error: EngineError) -> None:
-        self.process.attach_evidence(error)
+        evidence.attach(self.process, error)
         self.process.may_run = False
         if error.kind != "resign":  # after any other fault, a late reply could reach the next game
             self.process.stop()

@@ -3,6 +3,7 @@
 import re
 from typing import Final
 
+from arena.processes import evidence
 from arena.processes.faults import EngineError
 from arena.processes.process import Process
 from arena.processes.spec import EngineSpec
@@ -48,7 +49,7 @@ class GtpEngine(Engine):
         self.process.ask(f"{command}\n".encode())
         text = self.reply(limit)
         if text is None:
-            raise self.process.silence("stall", f"answer to '{command}'", limit)
+            raise evidence.silence(self.process, "stall", f"answer to '{command}'", limit)
         return text
 
     def order(self, command: str, limit: float) -> str:

@@ -7,6 +7,7 @@ from librt.strings import BytesWriter
 
 from arena.errors import InputError
 from arena.games.registry import canonical_id
+from arena.processes import evidence
 from arena.processes.faults import EngineError
 from arena.processes.process import Process
 from arena.processes.spec import EngineSpec
@@ -46,10 +47,10 @@ class HaiEngine(Engine):
         while True:
             line = process.next_line(limit)
             if line is None:
-                raise process.silence("stall", "'haiok'", limit)
+                raise evidence.silence(process, "stall", "'haiok'", limit)
             if self.handshake.take(line):
                 return
-            process.pass_over(line, "haiok")
+            evidence.pass_over(process, line, "haiok")
 
     def configure(self, options: dict[str, str]) -> None:
         if options == self.options:
@@ -91,13 +92,13 @@ class HaiEngine(Engine):
         while True:
             line = self.process.next_line(limit)
             if line is None:
-                raise self.process.silence("stall", "'readyok'", limit)
+                raise evidence.silence(self.process, "stall", "'readyok'", limit)
             if line.lower() == "readyok":
                 return
             self.pass_over(line, "readyok")
 
     def pass_over(self, line: str, awaited: str) -> None:
-        self.process.pass_over(line, awaited)
+        evidence.pass_over(self.process, line, awaited)
         if _QUESTION.match(line):
             self.stray = self.process.ignored = f"the question {line!r:.60} was ignored, since " + (
                 "its 'wants' line lacks 'lookahead'"

@@ -8,7 +8,7 @@ import json
 import os
 from typing import Final
 
-from arena.processes.process import monotonic
+from arena.processes.polling import monotonic
 from arena.referee.jobs import Job
 from arena.referee.loop import Observer
 from arena.rules.game import State

@@ -7,7 +7,8 @@ import resource
 from arena.processes import limits
 from arena.processes.faults import EngineError, VoidError
 from arena.processes.launch import command_line
-from arena.processes.process import Poller, Process
+from arena.processes.polling import Poller
+from arena.processes.process import Process
 from arena.processes.runtimes import environment
 from arena.processes.sandbox import confine
 from arena.processes.spawn import Guarded
@@ -99,7 +100,7 @@ class WarmEngines:
 
     def own_processes(self) -> set[int]:
         """The engines and their guards."""
-        programs = [process.program for process in self.poller.processes]
+        programs = [e.process.program for e in self.idle + self.busy if not e.process.stopped]
         return {pid for program in programs for pid in (program.pid, program.guard.pid)}
 
     def dismiss_all(self) -> None:
