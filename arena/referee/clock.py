@@ -18,13 +18,6 @@ def _fixed_part(control: TimeControl, move: float) -> bytes:
     return fixed.encode()
 
 
-def _write_whole(out: BytesWriter, number: int) -> None:
-    """As `str` would, without making a string and then bytes."""
-    if number > 9:
-        _write_whole(out, number // 10)
-    out.append(48 + number % 10)
-
-
 class Clock:
     def __init__(self, control: TimeControl) -> None:
         self.runs_down: bool = control.base > 0
@@ -39,7 +32,7 @@ class Clock:
         out.write(b"go")
         if self.runs_down:
             out.write(b" time ")
-            _write_whole(out, int(self.left * 1000))
+            out.write(str(int(self.left * 1000)).encode())
         out.write(self._fixed)
         if timer >= 0:
             out.write(f" timer {int(timer * 1000)}".encode())

@@ -189,7 +189,7 @@ class ConductCheck:
                 if not player.retry(refusal, clock, timer):
                     raise refusal from None
             else:
-                clock.charge(player.taken)
+                clock.charge(player.think_s)
                 return move
 
     def _no_refusal(self, player: HaiEngine, game: Game) -> None:

@@ -60,7 +60,7 @@ class Engine(Player):
 
     def answer(self, limit: float) -> str | None:
         text = self.read_answer(limit)
-        self.taken = self.process.poller.elapsed()
+        self.think_s = self.process.poller.elapsed()
         return text
 
     def silence(self, kind: str, awaited: str, limit: float) -> EngineError:

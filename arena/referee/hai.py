@@ -128,7 +128,7 @@ class HaiEngine(Engine):
         self.retried += 1
         out = BytesWriter()
         out.write(f"illegal {one_line(refusal.detail)}\n".encode("utf-8", "replace"))
-        clock.write_go_again(out, timer, self.taken)
+        clock.write_go_again(out, timer, self.think_s)
         self.process.ask_again(out.getvalue())
         return True
 
@@ -202,7 +202,7 @@ class HaiEngine(Engine):
                 break
             move = self.take_line(line)
             if move is not None:
-                self.taken = self.process.poller.elapsed()
+                self.think_s = self.process.poller.elapsed()
                 return self.accept(move)
         if not self.retried:
             refusal.detail += "; this 'bestmove' repeats its last, and each 'go' gets only one"

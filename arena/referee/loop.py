@@ -122,27 +122,27 @@ class GameLoop:
         limit = clock.left + self.margin if clock.timed else self.stall
         rings_first = timer >= 0 and (timer <= limit or not clock.timed)
         legal = state.legal_to_send()
-        player.taken, player.retried = 0.0, 0
+        player.think_s, player.retried = 0.0, 0
         player.prompt(state, legal, clock, timer)
         try:
             move = self.await_move(player, legal, clock, timer, timer if rings_first else limit)
             if move is None and not rings_first:
                 raise self.too_late(seat, player, limit)
         finally:
-            taken = player.taken
-            self.think_s[seat] = self.think_s[seat] + taken
-            self.timer_left = max(0.0, self.timer_left - taken)
-        clock.charge(taken)
+            seconds = player.think_s
+            self.think_s[seat] = self.think_s[seat] + seconds
+            self.timer_left = max(0.0, self.timer_left - seconds)
+        clock.charge(seconds)
         left = clock.left * 1000 if clock.runs_down and player.timed else _NO_CLOCK
         self.sheet.note("" if move is None else player.info, player.retried)
         if move is None:
             move = state.timer_move(rng_from(self.luck, "timer", len(self.sheet.texts)))
-            self.make(move, "t", taken, left)
+            self.make(move, "t", seconds, left)
             self.call_off(seat, player)
         else:
-            if limit - taken < self.least_spare[seat]:
-                self.least_spare[seat] = limit - taken
-            self.make(move, "e", taken, left)
+            if limit - seconds < self.least_spare[seat]:
+                self.least_spare[seat] = limit - seconds
+            self.make(move, "e", seconds, left)
 
     def await_move(
         self, player: Player, legal: Legal, clock: Clock, timer: float, limit: float
@@ -176,7 +176,7 @@ class GameLoop:
 
     def judge(self, text: str, legal: Legal, player: Player, limit: float) -> int:
         if len(text) == len("resign") and text.lower() == "resign":
-            raise EngineError("resign", "it resigned", limit, player.taken)
+            raise EngineError("resign", "it resigned", limit, player.think_s)
         try:
             return self.state.parse(text, legal)
         except InputError as error:
@@ -186,7 +186,7 @@ class GameLoop:
     def call_off(self, seat: int, player: Player) -> None:
         try:
             player.interrupt()
-            self.clocks[seat].deduct(player.taken)  # or dawdling would be free thinking time
+            self.clocks[seat].deduct(player.think_s)  # or dawdling would be free thinking time
         except EngineError as error:
             if self.state.outcome is None:
                 raise

@@ -22,7 +22,7 @@ class Player:
         self.info = ""  # what it said of its last move
         self.said = ""  # its last answer, if that had more words than the move
         self.retried = 0  # how often it was asked again in this turn
-        self.taken: float = 0.0  # the seconds that its last answer took
+        self.think_s: float = 0.0  # the seconds that its last answer took
 
     def witness(self, state: State, move: int) -> None:
         """Note a move, just before it is applied to `state`."""
@@ -44,7 +44,7 @@ class Player:
         if self.said:
             said = self.said if len(self.said) <= _MAX_QUOTE else f"{self.said[:_MAX_QUOTE]} ..."
             reason += f"; the move must be the first word, and the whole answer was {said!r}"
-        return EngineError("illegal", reason, limit, self.taken)
+        return EngineError("illegal", reason, limit, self.think_s)
 
     def correction(self, refusal: EngineError, limit: float) -> str:
         """The real answer, if the refused one belonged to an earlier prompt."""

@@ -86,14 +86,14 @@ class Dispatcher:
 
         def take(count: int) -> list[Task]:
             nonlocal exhausted, waiting
-            taken = [again.popleft() for _ in range(min(count, len(again)))]
+            batch = [again.popleft() for _ in range(min(count, len(again)))]
             skipped, waiting = 0, False
-            while len(taken) < count and skipped < _MAX_SKIPS and not (exhausted or waiting):
+            while len(batch) < count and skipped < _MAX_SKIPS and not (exhausted or waiting):
                 task = next(source, None)
                 exhausted, waiting = task is None, task is Idle.WAITING
                 skipped += task is Idle.BUSY
-                taken += [] if task is None or isinstance(task, Idle) else [task]
-            return taken
+                batch += [] if task is None or isinstance(task, Idle) else [task]
+            return batch
 
         while not self.interrupts.halted:
             if not self.interrupts.stopping:
