@@ -12,7 +12,8 @@ from arena.referee.jobs import Fatal, Job, Record, Reply, Setup, Slot, StartChec
 from arena.referee.openings import random_opening
 from arena.rules.game import Game, State
 from arena.rules.outcome import side_points
-from arena.workers.worker import Worker
+from arena.workers.process import Forker
+from arena.workers.worker import Worker, worker_main
 
 TRIALS = 10  # games of the judge against itself, for a line that is kept
 LEAST_SHARE = 0.3  # of the points, for every side
@@ -60,7 +61,8 @@ class Judge:
         self.game = game
         self.deterministic = False  # then its trials begin with a random move for each seat
         (self.label,), (self.name,) = setup.labels, setup.engines
-        self.workers = [Worker(setup) for _ in range(workers)]
+        self.forker = Forker(worker_main)
+        self.workers = [Worker(self.forker, setup) for _ in range(workers)]
         self.free: queue.SimpleQueue[Worker] = queue.SimpleQueue()
         for worker in self.workers:
             self.free.put(worker)
@@ -120,3 +122,4 @@ class Judge:
         for worker in self.workers:
             worker.dismiss()
             worker.join()
+        self.forker.close()

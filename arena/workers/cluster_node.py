@@ -23,7 +23,8 @@ from arena.identity.hashes import UNREADABLE, changed_files, file_hash
 from arena.processes.cores import core_share
 from arena.referee.jobs import Fatal, Job, Reply, Setup, Task, Void
 from arena.version import VERSION
-from arena.workers.worker import Worker
+from arena.workers.process import Forker
+from arena.workers.worker import Worker, worker_main
 
 IDLE_S = 30.0  # then the engines are let go, in case their client was killed
 
@@ -97,6 +98,7 @@ class _Crew:
     """
 
     def __init__(self) -> None:
+        self.forker = Forker(worker_main)
         self.idle: dict[Worker, threading.Timer] = {}
         self.busy: set[Worker] = set()
         self.home: Path | None = None
@@ -122,7 +124,9 @@ class _Crew:
             if self.stopping:
                 return [Void(task, "cancelled") for task in tasks]
             setup = self.with_own_copies(session.setup, packed)
-            worker = next(iter(self.idle), None) or _hire(session, setup)
+            self.forker.env = {k: v for k, v in os.environ.items() if not is_the_clients(k)}
+            self.forker.env |= session.env
+            worker = next(iter(self.idle), None) or Worker(self.forker, setup, _free_cores())
             if timer := self.idle.pop(worker, None):
                 timer.cancel()
             self.busy.add(worker)
@@ -146,27 +150,30 @@ class _Crew:
         with _lock:
             if not (timer := self.idle.pop(worker, None)):
                 return
+            self.busy.add(worker)  # so that the forker is kept until it has left
         timer.cancel()
         worker.dismiss()
         worker.join()
         with _lock:
-            if self.home and not (self.idle or self.busy):
-                shutil.rmtree(self.home, ignore_errors=True)
-                self.home = None
+            self.busy.remove(worker)
+            if not (self.idle or self.busy):
+                self.forker.close()
+                if self.home:
+                    shutil.rmtree(self.home, ignore_errors=True)
+                    self.home = None
 
 
 _lock = threading.Lock()
 _crews: defaultdict[str, _Crew] = defaultdict(_Crew)  # by session
 
 
-def _hire(session: Session, setup: Setup) -> Worker:
+def _free_cores() -> list[int] | None:
+    """The share of this host's cores that the fewest referees have."""
     from distributed import get_worker  # only a cluster's hosts need have Dask
 
     threads = get_worker().state.nthreads
-    env = {key: value for key, value in os.environ.items() if not is_the_clients(key)} | session.env
     taken = [worker.cores for crew in _crews.values() for worker in (*crew.idle, *crew.busy)]
-    cores = min((core_share(n, threads) for n in range(threads)), key=taken.count)
-    return Worker(setup, cores, env)
+    return min((core_share(n, threads) for n in range(threads)), key=taken.count)
 
 
 def play_parcel(parcel: bytes, packed: dict[str, bytes]) -> bytes:
@@ -193,6 +200,6 @@ def end_session(session_id: str) -> None:
         crew.stopping = crew.ended = True
         idle = list(crew.idle)
         for worker in crew.busy:
-            worker.process.terminate()
+            worker.interrupt()
     for worker in idle:
         crew.retire(worker)

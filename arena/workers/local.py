@@ -8,7 +8,8 @@ from typing import Protocol
 from arena.errors import ArenaError
 from arena.processes.cores import core_share, usable_cores
 from arena.referee.jobs import Record, Reply, Setup, Task
-from arena.workers.worker import Worker, raise_file_limit
+from arena.workers.process import Forker
+from arena.workers.worker import Worker, raise_file_limit, worker_main
 
 _QUEUED_WORK_S = 0.05
 _MAX_QUEUE = 128
@@ -64,6 +65,7 @@ class LocalWorkers:
             else None
             for n in reversed(range(size))
         ]
+        self.forker = Forker(worker_main)
         self.workers: dict[int, Worker] = {}
         self.poller = select.poll()
         self.pace = Pace()
@@ -78,10 +80,10 @@ class LocalWorkers:
 
     def _hire(self) -> Worker:
         try:
-            worker = Worker(self.setup, self.vacant.pop())
+            worker = Worker(self.forker, self.setup, self.vacant.pop())
         except OSError as error:
             raise ArenaError(
-                f"cannot start a worker: {error.strerror}; use fewer, or raise 'ulimit -n'"
+                f"cannot start a worker: {error.strerror or error}; use fewer, or raise 'ulimit -n'"
             ) from error
         self.workers[worker.connection.fileno()] = worker
         self.poller.register(worker.connection.fileno(), select.POLLIN)
@@ -129,3 +131,4 @@ class LocalWorkers:
         for worker in self.workers.values():
             worker.join()
         self.workers = {}
+        self.forker.close()

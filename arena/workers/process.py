@@ -1,44 +1,90 @@
-"""A `multiprocess` process that a library may start without disturbing its caller.
+"""Starts the workers' processes, as forks of one fresh Python that has loaded their code.
 
-It is spawned, since a fork would keep the store's lock after its parent's death. The stock
-`spawn` is meant for a program's own use: it runs the main script again, settles the default start
-method, imports from the current folder, and refuses a daemonic caller. This one does none of that,
-and starts no resource tracker, since a pipe needs none.
+The forks share its memory. The caller itself is never forked, since a fork would keep the store's
+lock after the caller's death. Nor is the stock `forkserver` used, since it runs the caller's script
+again and refuses a daemonic caller.
 """
 
-import io
+import contextlib
+import gc
 import os
+import signal
+import socket
+import subprocess
 import sys
+import threading
+from collections.abc import Callable
 from typing import Any
 
-from multiprocess import context, popen_spawn_posix, reduction, util  # type: ignore[import-untyped]
+import multiprocess  # type: ignore[import-untyped]
+from multiprocess.connection import Connection  # type: ignore[import-untyped]
+
+SIGNALS = {signal.SIGINT, signal.SIGTERM}  # they are blocked until a fork has its own handlers
 
 
-class _Popen(popen_spawn_posix.Popen):  # type: ignore[misc]
-    def _launch(self, process: Any) -> None:
-        parcel = io.BytesIO()
-        context.set_spawning_popen(self)  # so that a pipe among the arguments is passed on
-        try:
-            reduction.dump({}, parcel)  # what to take over from the parent: nothing
-            reduction.dump(process, parcel)
-        finally:
-            context.set_spawning_popen(None)
-        (self.sentinel, alive), (inbox, outbox) = os.pipe(), os.pipe()
-        self.finalizer = util.Finalize(self, util.close_fds, (self.sentinel, outbox))
+class Forker:
+    """Each fork calls `target` with a connection. None outlives the forker, or its caller."""
+
+    def __init__(self, target: Callable[[Any], None]) -> None:
+        self.target = target
+        self.env: dict[str, str] | None = None  # in the place of the caller's
+        self.process: subprocess.Popen[bytes] | None = None
+
+    def _start(self) -> None:
+        self.requests, theirs = socket.socketpair()
         main = (
             f"import sys; sys.path[:] = {list(map(os.fspath, sys.path))!a}; "
-            f"from multiprocess.spawn import spawn_main; spawn_main({inbox})"
+            f"from {self.target.__module__} import {self.target.__name__} as target; "
+            f"from {__name__} import serve; serve(target, {theirs.fileno()})"
         )
-        python = os.fsencode(sys.executable)
-        command = [python, "-P", "-c", main, "--multiprocessing-fork", process.name]
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, SIGNALS)
         try:
-            self.pid = util.spawnv_passfds(python, command, [*self._fds, inbox, alive])
-            os.write(outbox, parcel.getvalue())
+            command = [sys.executable, "-P", "-c", main]
+            self.process = subprocess.Popen(command, env=self.env, pass_fds=[theirs.fileno()])
         finally:
-            util.close_fds(inbox, alive)
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+            theirs.close()
+
+    def fork(self, connection: Any) -> tuple[int, int]:
+        """The new process's id, and a file that becomes readable when it ends."""
+        for _ in range(2):  # the forker may have died since the last time
+            if self.process is None:
+                self._start()
+            with contextlib.suppress(ConnectionError):
+                socket.send_fds(self.requests, [b"+"], [connection.fileno()])
+                pid, files, _, _ = socket.recv_fds(self.requests, 20, 1)
+                if files:
+                    return int(pid), files[0]
+            self.close()
+        raise OSError("its process could not be made")
+
+    def close(self) -> None:
+        if self.process:
+            self.requests.close()
+            self.process.wait()
+            self.process = None
 
 
-class Process(context.SpawnProcess):  # type: ignore[misc]
-    def start(self) -> None:
-        """It is not among the caller's `active_children`, which are the caller's to end."""
-        self._popen = _Popen(self)
+def _die_with_parent() -> None:
+    multiprocess.parent_process().join()
+    os._exit(1)  # the engines' guards see their pipes close
+
+
+def serve(target: Callable[[Any], None], requests_file: int) -> None:
+    """The forker's own loop. The socket of its requests closes however its caller ends."""
+    requests = socket.socket(fileno=requests_file)
+
+    def begin(file: int) -> None:
+        requests.close()
+        threading.Thread(target=_die_with_parent, daemon=True).start()
+        target(Connection(file))
+
+    gc.freeze()  # or each fork's collections would write to all the pages that it shares
+    with contextlib.suppress(ConnectionError):
+        while files := socket.recv_fds(requests, 1, 1)[1]:
+            fork = multiprocess.get_context("fork").Process(target=begin, args=files)
+            fork.start()
+            os.close(files[0])
+            socket.send_fds(requests, [b"%d" % fork.pid], [fork.sentinel])
+    for fork in multiprocess.active_children():
+        fork.kill()

@@ -11,15 +11,14 @@ import threading
 import time
 import traceback
 from collections import deque
-from collections.abc import Mapping
 from typing import Any
 
-import multiprocess  # type: ignore[import-untyped]
+from multiprocess.connection import Pipe, wait  # type: ignore[import-untyped]
 
 from arena.processes import family
 from arena.referee.jobs import Fatal, Job, Record, Reply, Setup, Task, Void
 from arena.referee.referee import Referee
-from arena.workers.process import Process
+from arena.workers.process import SIGNALS, Forker
 
 _CANCEL = "cancel"
 _EXIT_GRACE_S = 3.0
@@ -35,11 +34,6 @@ def raise_file_limit() -> None:
         resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
-def _die_with_parent() -> None:
-    multiprocess.parent_process().join()
-    os._exit(1)  # the engines' guards see their pipes close
-
-
 def _leave(*_: object) -> None:
     signal.signal(signal.SIGTERM, lambda *_: None)
     raise SystemExit(1)
@@ -53,23 +47,19 @@ def _receive(connection: Any) -> Any:
     return pickle.loads(connection.recv_bytes())
 
 
-def worker_main(connection: Any, cores: list[int] | None) -> None:
+def worker_main(connection: Any) -> None:
     # Ctrl-C is the parent's to handle. Unlike an ignored signal, a handler is not inherited.
     signal.signal(signal.SIGINT, lambda *_: None)
     signal.signal(signal.SIGTERM, _leave)
-    signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
-    if cores:
-        os.sched_setaffinity(0, cores)
-    threading.Thread(target=_die_with_parent, daemon=True).start()
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, SIGNALS)
     family.adopt_orphans()
     with contextlib.suppress(EOFError, ConnectionError):
         try:
-            setup, env = _receive(connection)
-            if env is not None:
-                os.environ.clear()
-                os.environ.update(env)
+            setup, cores = _receive(connection)
+            if cores:
+                os.sched_setaffinity(0, cores)
             with contextlib.closing(Referee(setup)) as referee:
-                gc.freeze()  # or each full collection would go through all that was imported
+                gc.freeze()  # or each full collection would go through all of the games' tables
                 _work(connection, referee)
         except (EOFError, ConnectionError):
             raise
@@ -115,22 +105,16 @@ def _work(connection: Any, referee: Referee) -> None:
 
 
 class Worker:
-    def __init__(
-        self, setup: Setup, cores: list[int] | None = None, env: Mapping[str, str] | None = None
-    ) -> None:
-        self.connection, theirs = multiprocess.Pipe()
+    def __init__(self, forker: Forker, setup: Setup, cores: list[int] | None = None) -> None:
+        """The forker's target is `worker_main`."""
+        self.connection, theirs = Pipe()
         self.setup, self.cores = setup, cores
         self.tasks: deque[Task] = deque()
         self.dead = False
         self.sending = threading.Lock()
-        self.process = Process(target=worker_main, name="worker_main", args=(theirs, cores))
-        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-        try:
-            self.process.start()
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, before)
-            theirs.close()
-        self._send((setup, env))
+        with theirs:
+            self.pid, self.ended = forker.fork(theirs)
+        self._send((setup, cores))
         self._due: Setup | None = None
 
     def _send(self, message: object) -> None:
@@ -168,13 +152,17 @@ class Worker:
             self.tasks.popleft()
         return replies
 
-    def dismiss(self) -> None:
-        """Have it leave, dropping the game that it is playing."""
+    def interrupt(self) -> None:
+        """Have it drop the game that it is playing, and leave."""
         if self.tasks:
-            self.process.terminate()
+            family.send([self.pid], signal.SIGTERM)
+
+    def dismiss(self) -> None:
+        self.interrupt()
         self.connection.close()
 
     def join(self) -> None:
-        self.process.join(_EXIT_GRACE_S)
-        self.process.kill()
-        self.process.join()
+        if not wait([self.ended], _EXIT_GRACE_S):
+            family.send([self.pid], signal.SIGKILL)
+            wait([self.ended])
+        os.close(self.ended)

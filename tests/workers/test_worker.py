@@ -15,12 +15,15 @@ import fcntl, os, sys, threading
 from arena.referee.jobs import LabelSpec, Job, Setup, Slot
 from arena.processes.spec import EngineSpec
 from arena.protocol.time_control import parse_time_control
-from arena.workers.worker import Worker
+from arena.workers.worker import Worker, worker_main
+from arena.workers.process import Forker
+
+forker = Forker(worker_main)
 
 def hire():
     bot = EngineSpec("a", (sys.executable, "-S", "-E", PUPPET))
     spec = LabelSpec("hex", "bridge", 2, {"size": 2}, parse_time_control("nodes=1"))
-    worker = Worker(Setup({"a": bot}, {"hex": spec}))
+    worker = Worker(forker, Setup({"a": bot}, {"hex": spec}))
     worker.give([Job(Slot(0, 0, 0), "hex", "key", ("a", "a"))])
     return worker
 
@@ -29,7 +32,8 @@ def play():
     (record,) = worker.receive()
     worker.dismiss()
     worker.join()
-    return sorted(record.ranks), worker.process.exitcode
+    forker.close()
+    return sorted(record.ranks)
 """
 
 
@@ -49,7 +53,7 @@ def test_an_unguarded_script_a_thread_and_a_folder_with_a_module_of_a_standard_n
     for name in ("random", "pickle", "signal"):
         (desk.folder / f"{name}.py").write_text("raise SystemExit('a bot, and not the library')")
     code = "print('once')\nthreading.Thread(target=lambda: print(play())).start()"
-    assert output(desk, code) == ["once", "([1, 2], 0)"]
+    assert output(desk, code) == ["once", "[1, 2]"]
 
 
 @pytest.mark.parametrize("library", ["multiprocess", "multiprocessing"])
@@ -64,14 +68,15 @@ if __name__ == "__main__":
         print(pool.apply(play))
     print(type(worker.receive()[0]).__name__)
 """
-    assert output(desk, code) == ["None []", "([1, 2], 0)", "Record"]
+    assert output(desk, code) == ["None []", "[1, 2]", "Record"]
 
 
 def test_ctrl_c_while_a_worker_starts_is_left_to_its_parent(desk):
     code = """
 worker = hire()
 while not worker.connection.poll(0.005):
-    os.kill(worker.process.pid, 2)
+    os.kill(worker.pid, 2)
+    os.kill(forker.process.pid, 2)
 print(type(worker.receive()[0]).__name__)
 """
     assert output(desk, code) == ["Record"]
@@ -92,9 +97,22 @@ threading.Event().wait()
     process = start(desk, code)
     assert process.stdout.readline() == "free\n"
     family = [child.pid for child in psutil.Process(process.pid).children(recursive=True)]
-    assert len(family) == 5  # the worker, and two engines with their guards
+    assert len(family) == 6  # the forker, the worker, and two engines with their guards
     process.send_signal(signal.SIGKILL)
     wait_until(lambda: not any(map(alive, family)), 10)
+
+
+def test_workers_end_with_their_forker_and_the_next_one_gets_a_new_forker(desk):
+    code = """
+workers = [hire(), hire()]
+for worker in workers:
+    worker.receive()
+forker.process.kill()
+for worker in workers:
+    worker.receive()
+print([worker.dead for worker in workers], play())
+"""
+    assert output(desk, code) == ["[True, True] [1, 2]"]
 
 
 def test_each_queued_task_is_answered_once_however_its_replies_are_bundled(desk):
