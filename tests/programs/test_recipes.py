@@ -116,8 +116,6 @@ def test_a_runtime_knows_the_memory_limit(tmp_path, tool, sandbox):
     assert 256 < int(played(tmp_path, files, sandbox=sandbox, memory=2**29)) / 2**20 < 420
 
 
-def test_a_missing_requirement_is_a_cause_only_if_it_is_imported(tmp_path):
-    wanted = {"requirements.txt": "numpy==1\r\nNo-Such==2\r\nunused\r\n".encode("utf-16")}
-    assert played(tmp_path / "a", {**wanted, "bot.py": "print('hi')"}) == "hi"
-    said = played(tmp_path / "b", {**wanted, "bot.py": "import no_such"})
-    assert "its requirements.txt names No-Such, which" in said
+def test_a_missing_package_is_told_that_no_requirements_are_installed(tmp_path):
+    files = {"requirements.txt": "no-such==2", "bot.py": "import no_such"}
+    assert "no requirements.txt is read" in played(tmp_path, files)
