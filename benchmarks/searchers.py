@@ -15,9 +15,9 @@ import arena
 LANGUAGES = ("c", "cpp", "java", "javascript", "python", "rust")
 
 
-def built(language: str, folder: Path) -> dict[str, Any]:
+def built(folder: Path, language: str, *flags: str, command: list[str] = ARENA) -> dict[str, Any]:
     """A new starter's engine, once the steps that `arena new` prints have been followed."""
-    said = subprocess.check_output([*ARENA, "new", language, folder, "--search"], text=True)
+    said = subprocess.check_output([*command, "new", language, folder, *flags], text=True)
     subprocess.run(" && ".join(said.splitlines()[1:-1]), shell=True, check=True)
     engine = yaml.safe_load((folder / "tournament.yaml").read_text())["engines"][0]
     return {**engine, "dir": str(folder)}
@@ -35,7 +35,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             run = arena.run(
                 games=games,
-                engines=[built(language, Path(folder, "bot")), options.against],
+                engines=[built(Path(folder, "bot"), language, "--search"), options.against],
                 deals=options.deals,
                 time={"move": 0.1},
                 margin=options.margin,

@@ -39,7 +39,7 @@ def check(
     from arena.processes.launch import builtin_command
     from arena.processes.spec import EngineSpec
     from arena.programs.words import engine_item
-    from arena.referee.conduct import ConductCheck
+    from arena.referee.conduct import MARGIN, ConductCheck
 
     if like is not None:
         if command[1:] or game:
@@ -53,7 +53,7 @@ def check(
             list(builtin_command(entry["builtin"])) if "builtin" in entry else entry["command"]
         )
     spec = EngineSpec("bot", tuple(command or [""]), os.getcwd())
-    faults = _tell(ConductCheck(spec, timeout).findings(games), "FAIL")
+    faults = len(_tell(ConductCheck(spec, timeout).findings(games), "FAIL") - {MARGIN})
     say([f"{faults} check(s) failed." if faults else "All checks passed."])
     if faults:
         raise typer.Exit(1)
@@ -74,16 +74,18 @@ def _check_entry(file: Path, entry: Path, timeout: float, may_confine: bool) -> 
     say([f"{file} would take this entry" + (", but it may forfeit games." if faults else ".")])
 
 
-def _tell(findings: Iterable["Finding"], mark: str) -> int:
-    """Returns the number of faults."""
+def _tell(findings: Iterable["Finding"], mark: str) -> set[str]:
+    """Returns the names of the checks that found something."""
+    from arena.referee.conduct import MARGIN
     from arena.report.game_text import evidence_lines
 
-    faults = 0
+    faults = set()
     for name, fault, remedy in findings:
         if fault is None:
             say([f"ok    {name}"])
             continue
-        faults += 1
+        faults.add(name)
         evidence = evidence_lines(fault.traffic, fault.stderr)
-        say([f"{mark}  {name}: {fault.detail}", *evidence, f"  To mend it: {remedy}"])
+        shown = "WARN" if name == MARGIN else mark
+        say([f"{shown}  {name}: {fault.detail}", *evidence, f"  To mend it: {remedy}"])
     return faults

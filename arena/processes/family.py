@@ -76,6 +76,7 @@ class Usage(NamedTuple):
 
     cpu: float
     by_thread: dict[int, tuple[float, float]]  # CPU time, and time spent waiting for a core
+    doubt: float = 0.0  # time in which it may have been held up, although no count shows it
 
     def starved_since(self, before: "Usage") -> float:
         """The longest that one thread waited for a core, less what its own family can explain."""
@@ -85,7 +86,7 @@ class Usage(NamedTuple):
             unexplained = waited - waited_before - max(0.0, cpu - (ran - ran_before))
             if unexplained > longest and not _stepped_back(thread):
                 longest = unexplained
-        return longest
+        return longest + self.doubt - before.doubt
 
 
 def _stepped_back(thread: int) -> bool:

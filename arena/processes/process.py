@@ -65,8 +65,8 @@ class Process(Served):
         self.paused = False
         self.was_paused = False  # until the last question
         self.asked = 0  # the length of the last question
-        # What it had used a millisecond after the last question, and after the first slow
-        # question of those that its clock has run for.
+        # What it had used at the last question, or a millisecond later if answers were quick, and
+        # at the first slow question of those that its clock has run for.
         self.usage_at_question: family.Usage | None = None
         self.usage_at_clock_start: family.Usage | None = None
         self.over_limit = ""  # set by the thread that killed it for that
@@ -81,10 +81,16 @@ class Process(Served):
             self.paused = False
             self.program.resume()
 
-    def note_usage(self) -> None:
+    def note_usage(self, unseen: float) -> None:
+        """`unseen` is how late we come to look. It gets the benefit of the doubt for that time,
+        but for what it is known to have run or waited in it."""
         if self.may_ask and self.own_usage is None:
             self.own_usage = family.own_usage()
-        self.usage_at_question = self.usage()
+        before = self.usage_at_question or self.usage()
+        if unseen:
+            used = self.usage()
+            unseen = max(0.0, unseen - (used.cpu - before.cpu) - used.starved_since(before))
+        self.usage_at_question = before._replace(doubt=before.doubt - unseen)
         if self.usage_at_clock_start is None:
             self.usage_at_clock_start = self.usage_at_question
 
@@ -92,9 +98,8 @@ class Process(Served):
         """While it answers this engine's questions, the referee counts as a thread of it."""
         used = family.usage(self.pid)
         ran, waited = self.lent_so_far()
-        if not ran:
-            return used
-        return family.Usage(used.cpu + ran, {**used.by_thread, _THIS_THREAD: (ran, waited)})
+        threads = {**used.by_thread, _THIS_THREAD: (ran, waited)} if ran else used.by_thread
+        return family.Usage(used.cpu + ran, threads, self.poller.frozen)
 
     def lent_so_far(self) -> tuple[float, float]:
         if self.own_usage is None:
@@ -128,24 +133,21 @@ class Process(Served):
         poller = self.poller
         if self.may_ask:
             self.end_asking()
+        self.usage_at_question = None
         if poller.wary:
             poller.wary -= 1
             poller.pause_others(self)
+            self.usage_at_question = self.usage()
         if self.lines:
             self.lines.clear()
         self.partial = b""
         self.spoke = False
         self.ignored = ""
-        self.usage_at_question = None
         self.was_paused = self.paused
         self.asked = len(data)
-        if self.paused:
-            self.send(data)  # first, since its threads may take our core once they run
-            self.resume()
-            poller.start_watch()
-        else:
-            poller.start_watch()
-            self.send(data)
+        poller.start_watch()
+        self.send(data)
+        self.resume()  # last, since its threads may take our core once they run
 
     def ask_again(self, data: bytes) -> None:
         """Send another question on the running stopwatch."""

@@ -30,6 +30,8 @@ _HOW_TO_PLAY = (
     "Answer each 'go' in time with one 'bestmove' and a word of the last 'legal' line, and stay "
     "for the next game. Name the games you play in a 'games' line."
 )
+MARGIN = "margin"  # the check that only warns, since a longer clock may suit the bot
+_HOW_TO_SPARE = "Answer within the time that 'go' gives, and keep the margin for accidents."
 _HOW_TO_ASK = (
     "Put 'lookahead' in the 'wants' line. Ask only between 'go' and 'bestmove', as in 'try 0 a1 "
     "b2': a world's number, then the whole line of play from the present position. Read one answer "
@@ -53,6 +55,7 @@ class ConductCheck:
         self.looks_ahead = False
         self.rng = Rng(1)
         self.grace = _GRACE_S
+        self.warnings: list[Finding] = []
 
     def findings(self, games: list[str]) -> Iterator[Finding]:
         with contextlib.closing(self.engines):
@@ -97,6 +100,7 @@ class ConductCheck:
                 "Ignore empty lines and lines whose first word you do not know, however long.",
             )
             yield self._run("quit", self._quit, "Exit on the line 'quit'.")
+            yield from self.warnings[:1]
 
     def in_games(self, games: dict[str, Game]) -> Iterator[Finding]:
         """Only whether it plays these games, by label, under the setup's own clocks."""
@@ -106,6 +110,7 @@ class ConductCheck:
             for label, game in games.items() if self.spec.protocol == "hai" else ():
                 control = self.spec.time or setup.labels[label].time
                 yield self._run(f"game {label}", partial(self._play, game, control), _HOW_TO_PLAY)
+            yield from self.warnings[:1]
 
     def _run(self, name: str, check: Callable[[HaiEngine], None], remedy: str) -> Finding:
         for _ in range(MAX_VOIDS):
@@ -183,13 +188,13 @@ class ConductCheck:
         while True:
             text = self._answer(player, clock.left + self.grace if clock.timed else self.patience)
             try:
-                move = None if text.lower() == "resign" else state.parse(text, legal)
+                move = None if text.lower() == "resign" else player.move_in(text, state, legal)
             except InputError as error:
                 refusal = player.refusal(str(error), None)
                 if not player.retry(refusal, clock, timer):
                     raise refusal from None
             else:
-                clock.charge(player.think_s)
+                clock.charge(player.think_s, player.starved())
                 return move
 
     def _no_refusal(self, player: HaiEngine, game: Game) -> None:
@@ -219,6 +224,12 @@ class ConductCheck:
                 player.witness(state, move)
                 state.apply(move)
             player.finish(adjudicate(state, {} if state.outcome else {seat: 0}))
+            if clock.late_moves > max(1, answers // 2):
+                detail = (
+                    f"it lives on the margin: {clock.late_moves} of its {answers} moves at "
+                    f"{control} came late. Late moves use up that reserve, and then it forfeits"
+                )
+                self.warnings.append(Finding(MARGIN, EngineError("time", detail), _HOW_TO_SPARE))
 
     def _stop(self, game_id: str, player: HaiEngine) -> None:
         clock = Clock(TimeControl(move=1.0))

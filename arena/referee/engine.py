@@ -1,7 +1,5 @@
 """A player that is a process, in whichever protocol."""
 
-from typing import Final
-
 from arena.processes import evidence, family
 from arena.processes.faults import EngineError, VoidError
 from arena.processes.polling import SLICE_S
@@ -13,8 +11,6 @@ from arena.referee.clock import Clock
 from arena.referee.jobs import Timeouts
 from arena.referee.player import Player
 from arena.rules.game import Game
-
-_MOST_OVERTIME_S: Final = 10.0
 
 
 class Engine(Player):
@@ -67,6 +63,10 @@ class Engine(Player):
         """The error for a move that did not come."""
         return evidence.silence(self.process, kind, awaited, limit)
 
+    def starved(self) -> float:
+        before = self.process.usage_at_question
+        return 0.0 if before is None else self.process.usage().starved_since(before)
+
     def overdue(self, kind: str, limit: float) -> EngineError:
         """Raises `VoidError` if it would have been in time, had the machine given it a core.
 
@@ -77,26 +77,27 @@ class Engine(Player):
         start = process.usage_at_clock_start
         if start is None or forfeit.kind != kind:
             return forfeit
-        before = process.usage()
+        before, looked = process.usage(), process.poller.elapsed()
         while True:
             try:
-                answered = self.read_answer(process.poller.elapsed() + SLICE_S) is not None
+                answered = self.read_answer(looked + SLICE_S) is not None
             except EngineError:
                 return forfeit
-            now, overtime = process.usage(), process.poller.elapsed() - limit
+            now, elapsed = process.usage(), process.poller.elapsed()
             starved = now.starved_since(start)
-            # Linux reports a wait only once it is over.
-            still_waiting = now.cpu == before.cpu and family.wants_a_core(process.pid)
-            if answered and starved < overtime:
-                return forfeit
-            if answered or overtime > _MOST_OVERTIME_S:
+            if answered and elapsed - starved <= limit:
                 raise VoidError(
                     f"the machine was too busy, and {self.spec.name} waited {starved:.2f} s for a "
                     "core while its clock ran"
                 )
-            if starved < overtime and not still_waiting:
+            if answered or not family.wants_a_core(process.pid):
+                if elapsed - starved > limit:
+                    return forfeit
+            # Linux reports a wait only once it is over. If it has run since we last looked, then
+            # its waits are known up to that time.
+            elif now.cpu > before.cpu and looked - starved > limit:
                 return forfeit
-            before = now
+            before, looked = now, elapsed
 
     def interrupt(self) -> None:
         self.process.send(b"stop\n")

@@ -33,7 +33,6 @@ class Observer:
 
 class GameLoop:
     def __init__(self, setup: Setup, state: State, clocks: list[Clock], luck: str) -> None:
-        self.margin: float = setup.margin
         self.stall: float = setup.timeouts.stall
         self.state = state
         self.clocks = clocks
@@ -119,7 +118,7 @@ class GameLoop:
     def take_turn(self, seat: int, player: Player) -> None:
         state, clock = self.state, self.clocks[seat]
         timer = self.timer() if player.timed else -1.0
-        limit = clock.left + self.margin if clock.timed else self.stall
+        limit = clock.left + clock.reserve if clock.timed else self.stall
         rings_first = timer >= 0 and (timer <= limit or not clock.timed)
         legal = state.legal_to_send()
         player.think_s, player.retried = 0.0, 0
@@ -132,7 +131,7 @@ class GameLoop:
             seconds = player.think_s
             self.think_s[seat] = self.think_s[seat] + seconds
             self.timer_left = max(0.0, self.timer_left - seconds)
-        clock.charge(seconds)
+        clock.charge(seconds, player.starved() if clock.timed and seconds > clock.left else 0.0)
         left = clock.left * 1000 if clock.runs_down and player.timed else _NO_CLOCK
         self.sheet.note("" if move is None else player.info, player.retried)
         if move is None:
@@ -163,7 +162,7 @@ class GameLoop:
         if error.kind != "time":
             return error
         times = self.sheet.think_times(seat)
-        error.detail += f". That limit includes a margin of {self.margin:g} s. "
+        error.detail += f". {self.clocks[seat].about_reserve()}. "
         if times:
             error.detail += (
                 f"Its {len(times)} other move(s) in this game took {sum(times) / len(times):.3f} s "
@@ -178,7 +177,7 @@ class GameLoop:
         if len(text) == len("resign") and text.lower() == "resign":
             raise EngineError("resign", "it resigned", limit, player.think_s)
         try:
-            return self.state.parse(text, legal)
+            return player.move_in(text, self.state, legal)
         except InputError as error:
             refusal = player.refusal(str(error), limit)
         return self.judge(player.correction(refusal, limit), legal, player, limit)

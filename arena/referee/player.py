@@ -6,7 +6,7 @@ from mypy_extensions import mypyc_attr
 
 from arena.processes.faults import EngineError
 from arena.referee.clock import Clock
-from arena.rules.game import State
+from arena.rules.game import NO_MOVE, State
 from arena.rules.move_texts import Legal
 from arena.rules.outcome import Outcome
 
@@ -34,6 +34,15 @@ class Player:
     def answer(self, limit: float) -> str | None:
         """The move's text or `resign`; None once `limit` seconds have passed since the prompt."""
         raise NotImplementedError
+
+    def move_in(self, text: str, state: State, legal: Legal) -> int:
+        """The move that its answer means. Only a move's name may have more words than one."""
+        named = state.move_named(self.said) if self.said else NO_MOVE
+        return state.parse(text, legal) if named == NO_MOVE else named
+
+    def starved(self) -> float:
+        """The seconds for which the machine has held it up since the prompt."""
+        return 0.0
 
     def overdue(self, kind: str, limit: float) -> EngineError:
         """The forfeit for an answer that did not come."""

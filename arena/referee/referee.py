@@ -127,7 +127,7 @@ class Referee:
             None if seat in people else self.setup.engines[name].time
             for seat, name in enumerate(job.engines)
         ]
-        clocks = [Clock(control or spec.time) for control in own_times]
+        clocks = [Clock(control or spec.time, self.setup.margin) for control in own_times]
         luck = luck_of(game, job.key, job.slot.rotation, job.engines[0])
         loop = None
         try:

@@ -124,6 +124,19 @@ def test_a_starved_bot_has_its_game_voided_with_the_cause(tmp_path, busy):
     assert "too busy, and honest waited" in reply.cause
 
 
+def test_a_referee_that_is_held_up_while_a_bot_thinks_stores_all_its_time(desk):
+    field = [puppet("nap", "slow", "seconds=1.5", "log=seen", "times=1", "tally=naps"), puppet("b")]
+    process = desk.start("run", desk.write(engines=field, workers=1))
+    wait_until(lambda: desk.text("naps"))
+    workers = psutil.Process(process.pid).children()
+    for number in [signal.SIGSTOP, signal.SIGCONT] * 2:
+        for worker in workers:
+            worker.send_signal(number)
+        time.sleep(0.3 if number == signal.SIGSTOP else 0.05)
+    assert process.wait() == 0
+    assert desk.load().moves.think_ms.max() > 1450
+
+
 def test_a_check_of_conduct_blames_no_bot_for_a_busy_machine(tmp_path, busy, monkeypatch):
     monkeypatch.setattr("arena.referee.conduct.MAX_VOIDS", 2)
     spec = EngineSpec("honest", (str(busy), "think", "40"), str(tmp_path))
@@ -146,9 +159,9 @@ def test_a_bot_that_starves_itself_or_is_just_slow_earns_no_replay(tmp_path, bus
     assert "flush" not in forfeit.detail or forfeit.cpu_s < 0.1
 
 
-@pytest.mark.parametrize("engine", ["meek", "asleep"])
-def test_on_a_busy_machine_a_meek_or_sleeping_bot_still_forfeits(tmp_path, busy, engine):
-    bad = bot(busy, "bad", "meek", 5, "think", 60) if engine == "meek" else puppet("bad", "hang")
+@pytest.mark.parametrize("words", [("meek", 5, "think", 60), ("think", 10**9), None])
+def test_on_a_busy_machine_a_meek_endless_or_sleeping_bot_still_forfeits(tmp_path, busy, words):
+    bad = bot(busy, "bad", *words) if words else puppet("bad", "hang")
     with (
         loaded_core(busy),
         refereeing(tmp_path, [bad, bot(busy, "other")], time="move=0.1") as play,

@@ -167,9 +167,9 @@ def test_a_time_forfeit_tells_how_close_the_other_moves_came(tmp_path):
     bot = puppet("bot", "hang", "at=3", "think=0.05", "pick=first")
     (forfeit,) = one_game(tmp_path, bot, puppet("other", "pick=last"), time="move=0.4").forfeits
     found = re.fullmatch(
-        r"no move within 0.5 s, in which it used \S+ s of CPU time.*\. That limit includes a "
-        r"margin of 0.1 s. Its 2 other move\(s\) in this game took (\S+) s on average and (\S+) s "
-        r"at most, and the closest had (\S+) s to spare",
+        r"no move within 0.5 s, in which it used \S+ s of CPU time.*\. That limit includes the "
+        r"whole reserve, a margin of 0.1 s. Its 2 other move\(s\) in this game "
+        r"took (\S+) s on average and (\S+) s at most, and the closest had (\S+) s to spare",
         forfeit.detail,
     )
     mean, most, spare = map(float, found.groups())
