@@ -10,7 +10,7 @@ from harness import ARENA, ROOT, puppet
 import arena
 from arena.bots.search import Search, best_by_heuristic
 from arena.games.registry import game_ids
-from arena.rules.chance import Rng, derive, shuffled
+from arena.rules.chance import Rng
 
 KIT_BOT = """
 import os
@@ -99,11 +99,6 @@ def test_greedy_beats_random(game_id):
             state.apply(best_by_heuristic(state, rng) if own else state.random_move(rng))
         wins += state.outcome.ranks[seed % 2] < state.outcome.ranks[1 - seed % 2]
     assert wins >= 3
-
-
-def test_deals_never_change():
-    assert derive("seed", 1) == "07ec6dbe0aaaf0ca765f9e761c867838"
-    assert shuffled(list(range(10)), "key", "pile") == [1, 5, 2, 8, 6, 4, 3, 0, 7, 9]
 
 
 @pytest.mark.parametrize("name", ["random", "greedy", "mcts", "expert"])

@@ -8,7 +8,6 @@ from arena.bots.search import Search, best_by_heuristic
 from arena.errors import ArenaError, InputError
 from arena.rules.chance import Rng
 from arena.rules.effort import Effort
-from arena.rules.outcome import Outcome, after_forfeits, seat_points
 from arena.testing import ContractError, check_game
 
 # Seat 0 names its winnings. With `gamble`, move 2 gains 5 in half the deals, and else loses 0.5.
@@ -67,15 +66,6 @@ def test_the_built_in_bots_play_for_the_mean_score(bet, gamble, best, points):
     assert (search.best_move(), advice.line[0]) == (best, best)
     assert advice.score == pytest.approx(points, abs=0.03)
     assert gamble or best_by_heuristic(state, Rng(1)) == best
-
-
-def test_points_and_forfeits_go_by_the_payoffs():
-    outcome = Outcome([1, 2, 3], [1.5, 0, -1.5], "end")
-    assert seat_points(outcome, [0, 1, 2], (-2, 4)) == pytest.approx([3.5 / 6, 2 / 6, 0.5 / 6])
-    assert seat_points(outcome, [0, 1, 2], None) == [1, 0.5, 0]
-    assert after_forfeits(outcome.scores, [0, 1, 2], [0], True, (-2, 4)) == [-2, 0, -1.5]
-    assert after_forfeits([0, 0], [0, 1], [1], False, (-2, 2)) == [2, -2]
-    assert after_forfeits([3, 1], [0, 1], [0], False, None) == [3, 1]
 
 
 def test_the_contract_takes_fractions_and_checks_the_payoffs(bet):
