@@ -9,36 +9,23 @@ __version__ = VERSION
 
 TYPE_CHECKING = False  # importing `typing` would slow every bot's start
 if TYPE_CHECKING:
-    from arena.analysis.pool import load
-    from arena.analysis.run import Run
-    from arena.api import run
-    from arena.bots.kit import Bot
-    from arena.bots.options import Check, Combo, Float, Spin, String
-    from arena.bots.turn import Turn
-    from arena.games.registry import load_game, new_game
-    from arena.learn import batch_env, env, solo_env
-    from arena.ratings.frame import rate
-    from arena.ratings.sequential import sprt
-
-__all__ = [
-    "Bot",
-    "Check",
-    "Combo",
-    "Float",
-    "Run",
-    "Spin",
-    "String",
-    "Turn",
-    "batch_env",
-    "env",
-    "load",
-    "load_game",
-    "new_game",
-    "rate",
-    "run",
-    "solo_env",
-    "sprt",
-]
+    from arena.analysis.pool import load as load
+    from arena.analysis.run import Run as Run
+    from arena.api import run as run
+    from arena.bots.kit import Bot as Bot
+    from arena.bots.options import Check as Check
+    from arena.bots.options import Combo as Combo
+    from arena.bots.options import Float as Float
+    from arena.bots.options import Spin as Spin
+    from arena.bots.options import String as String
+    from arena.bots.turn import Turn as Turn
+    from arena.games.registry import load_game as load_game
+    from arena.games.registry import new_game as new_game
+    from arena.learn import batch_env as batch_env
+    from arena.learn import env as env
+    from arena.learn import solo_env as solo_env
+    from arena.ratings.frame import rate as rate
+    from arena.ratings.sequential import sprt as sprt
 
 _HOMES = {
     "api": ["run"],
@@ -52,10 +39,11 @@ _HOMES = {
     "analysis.pool": ["load"],
     "analysis.run": ["Run"],
 }
+__all__ = sorted(name for names in _HOMES.values() for name in names)
 
 
 def __getattr__(name: str) -> object:
-    from importlib import import_module
+    from importlib import import_module as import_module
 
     for home, names in _HOMES.items():
         if name in names:
