@@ -29,7 +29,7 @@ def games(
     if game is None or game.lower().rstrip(":") == "openspiel":
         if rules:
             raise InputError("--rules needs a game, as in: arena games bridge --rules")
-        _list(openspiel_ids() if game else game_ids(), style)
+        _list(openspiel_ids() + openspiel_ids(refused=True) if game else game_ids(), style)
         return
     spec = find_spec(game)
     if rules:

@@ -99,8 +99,9 @@ def _openspiel() -> Any:
     return import_module("arena.games.openspiel.spec")
 
 
-def openspiel_ids() -> list[str]:
-    return [OPENSPIEL + name for name in _openspiel().names()]
+def openspiel_ids(refused: bool = False) -> list[str]:
+    """Those that can be played, or else those that are refused."""
+    return [OPENSPIEL + name for name in _openspiel().names(refused)]
 
 
 def game_ids() -> list[str]:
@@ -146,6 +147,15 @@ def load_game(name: str, /, players: int = 2, **options: Any) -> Game:
     return game
 
 
+def load_stored_game(name: str, players: int, options: dict[str, Any]) -> Game:
+    """The rules of a stored game, although they may be refused for new ones."""
+    if not name.startswith(OPENSPIEL):
+        return load_game(name, players, **options)
+    game: Game = _openspiel().spec_of(name.removeprefix(OPENSPIEL)).load_stored(players, options)
+    take_numpy_integers(game)
+    return game
+
+
 def new_game(
     name: str, /, players: int = 2, seed: int | str | None = None, **options: Any
 ) -> State:
@@ -164,7 +174,8 @@ def new_game(
 
 def game_version(game_id: str) -> str | None:
     """The version of rules that are neither ours nor in a plug-in's files: part of the identity."""
-    return str(_openspiel().VERSION) if game_id.startswith(OPENSPIEL) else None
+    name = game_id.removeprefix(OPENSPIEL)
+    return None if name == game_id else str(_openspiel().version_of(name))
 
 
 def plug_in_code(name: str) -> list[Path]:
@@ -178,11 +189,12 @@ def plug_in_code(name: str) -> list[Path]:
 
 
 @functools.cache
-def _spec_again(name: str) -> GameSpec:
+def spec_again(name: str) -> GameSpec:
+    """The spec that was pickled under this name."""
     spec = find_spec(name)
     with contextlib.suppress(InputError):  # a game may need options
         take_numpy_integers(spec.load(spec.players[0], {}))
     return spec
 
 
-copyreg.pickle(GameSpec, lambda spec: (_spec_again, (file_of(spec.id) or spec.id,)))
+copyreg.pickle(GameSpec, lambda spec: (spec_again, (file_of(spec.id) or spec.id,)))

@@ -62,6 +62,8 @@ class Narrator:
         """Note a move, just before it is applied to `state`."""
         if self.wants_moves:
             mover = state.to_move
+            for seat, earlier, _ in state.unveiled(move):
+                self.owed += "" if seat == self.seat else f"played {seat} {earlier}\n"
             text = state.game.text(move) if mover == self.seat else state.seen_as(move, self.seat)
             if text is not None:
                 self.owed += f"played {mover} {text}\n"

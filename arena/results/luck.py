@@ -4,6 +4,9 @@ Where there is chance, two deals are different evidence even if their moves are 
 there is none, bots that repeat their moves have played the same game again.
 """
 
+import contextlib
+
+from arena.errors import DealError
 from arena.rules.chance import Rng
 from arena.rules.game import Game, State
 
@@ -18,13 +21,18 @@ def _seen(state: State) -> object:
 def has_chance(game: Game) -> bool:
     """Whether the same moves were seen to lead to different positions in two deals."""
     for attempt in range(_TRIES if game.hidden else 0):
-        one, other, rng = game.start(f"one {attempt}"), game.start(f"two {attempt}"), Rng(attempt)
-        for _ in range(_MOST_PLIES):
-            if _seen(one) != _seen(other):
-                return True
-            if one.outcome is not None:
-                break
-            move = rng.pick(one.legal())
-            one.apply(move)
-            other.apply(move)
+        with contextlib.suppress(DealError):  # the run will report it
+            one, other, rng = (
+                game.start(f"one {attempt}"),
+                game.start(f"two {attempt}"),
+                Rng(attempt),
+            )
+            for _ in range(_MOST_PLIES):
+                if _seen(one) != _seen(other):
+                    return True
+                if one.outcome is not None:
+                    break
+                move = rng.pick(one.legal())
+                one.apply(move)
+                other.apply(move)
     return False

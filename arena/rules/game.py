@@ -35,6 +35,7 @@ class Game:
         self.players: i64 = players
         self.options = options
         self.sides: list[int] = list(range(players))  # each seat's side; all 0 without opponent
+        self.seat_names: list[str] = []  # such as White and Black, if the seats have their own
         self.hidden = False  # True where there is chance, or anything that a seat may not know
         self.payoffs: Payoffs | None = None  # as the spec gives them
         # The spec attaches a `Strategy`, that strategy's hints, and its `Drawing` if it has one.
@@ -196,6 +197,10 @@ class State:
     def seen_as(self, move: int, seat: int) -> str | None:
         """What another `seat` learns of the move about to be made. None tells it nothing."""
         return self.game.text(move)
+
+    def unveiled(self, move: int) -> list[tuple[int, str, str]]:
+        """The seat, text and name of each hidden move that the one about to be made shows all."""
+        return []
 
     def secrets(self) -> View:
         """All that the mover's view leaves out, such as the other hands and the pile's order."""

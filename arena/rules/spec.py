@@ -62,7 +62,7 @@ class GameSpec:
 
     def load(self, players: int, given: Mapping[str, Any]) -> Game:
         """The game for these options, or an `InputError` that names the allowed values."""
-        if players not in self.players:
+        if players not in self.allowed_players():
             counts = ", ".join([str(count) for count in self.players])
             raise InputError(
                 f"'players' must be one of {counts} for {self.id}, not {players}", "players"
@@ -81,6 +81,9 @@ class GameSpec:
             game.drawing = self.drawing()
         game.spec = self
         return game
+
+    def allowed_players(self) -> list[int]:
+        return self.players
 
     def payoffs_of(self, game: Game) -> Payoffs | None:
         payoffs = self.payoffs(game) if callable(self.payoffs) else self.payoffs

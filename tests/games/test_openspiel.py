@@ -3,9 +3,12 @@
 import collections
 import json
 import pickle
+import re
+import shutil
 import subprocess
 import sys
 import warnings
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,13 +17,21 @@ from harness import puppet
 import arena
 from arena.bots.expert import Expert
 from arena.bots.search import Search
-from arena.errors import ArenaError, InputError
+from arena.errors import ArenaError, DealError, InputError
 from arena.games.registry import find_spec, game_version, openspiel_ids
+from arena.protocol.narrator import Introduction, Narrator
+from arena.results.luck import has_chance
 from arena.rules.chance import Rng
 from arena.rules.effort import Effort
 from arena.testing import check_game
 
 pyspiel = pytest.importorskip("pyspiel")
+
+import sweep  # noqa: E402
+
+from arena.games.openspiel import game as adapter  # noqa: E402
+from arena.games.openspiel import loading  # noqa: E402
+from arena.games.openspiel.facts import FACTS  # noqa: E402
 
 
 def new(name, players=2, seed=1, **options):
@@ -57,28 +68,24 @@ def check_against_openspiel(run):
 
 @pytest.mark.slow
 @pytest.mark.once
-def test_every_game_plays_and_verifies_or_is_refused_at_the_start(desk):
-    games, refused = [], {}
-    # These two solve their deals with open cards, which takes seconds.
-    quick = {
-        "bridge": {"use_double_dummy_result": False},
-        "bridge_uncontested_bidding": {"num_redeals": 1},
-    }
-    for kind in pyspiel.registered_games():
-        game_id = f"openspiel:{kind.short_name}"
-        if kind.default_loadable and game_id in openspiel_ids():
-            players = pyspiel.load_game(kind.short_name).num_players()
-            options = quick.get(kind.short_name, {})
-            try:
-                arena.load_game(game_id, players)
-                games.append({"game": game_id, "players": players, "options": options})
-            except InputError as error:
-                refused[kind.short_name] = str(error)
-    assert list(refused) == ["crossword"] and len(games) >= 107
-    run = desk.run(game=None, options=None, games=games, engines=[puppet("a"), puppet("b")])
-    assert (run.games.label.nunique(), len(run.forfeits)) == (len(games), 0)
-    assert f"{run.count()} games checked, 0 problems" in desk.command("verify", run.folder).stdout
-    check_against_openspiel(run)
+@pytest.mark.parametrize("name", [one.removeprefix("openspiel:") for one in openspiel_ids()])
+def test_the_sweep_finds_no_fault_in_a_listed_game(name, monkeypatch):
+    monkeypatch.setattr(loading, "try_apart", lambda name, parameters: None)  # a process for each
+    sweep.check_defaults(name)
+    for players, options in sweep.settings(name, every_count=False):
+        sweep.check_deal(find_spec(f"openspiel:{name}").load(players, options), seed=1, looks=3)
+
+
+def test_the_table_of_facts_has_only_games_that_exist_and_covers_all_with_secrets():
+    assert FACTS.keys() <= loading.registered().keys()
+    assert all(facts.source for facts in FACTS.values())
+    assert all(FACTS[one.partition(":")[2]].refused for one in openspiel_ids(refused=True))
+
+
+def test_the_listing_says_why_a_game_is_refused(desk):
+    said = desk.command("games", "openspiel").stdout
+    assert re.search(r"repeated_leduc_poker .* Refused: a folded card is shown", said)
+    assert "openspiel:crossword" not in openspiel_ids()
 
 
 def test_a_run_of_each_kind_of_game_agrees_with_openspiel(desk):
@@ -133,6 +140,89 @@ def test_a_view_is_the_same_after_any_hidden_move(name):
     assert len(seen) == 1
 
 
+def told(state, moves, seat):
+    """The seat and move of each `played` line that `seat` is owed after these moves."""
+    narrator = Narrator(Introduction(state.game), seat, ["moves"])
+    for move in moves:
+        narrator.witness(state, move)
+        state.apply(move)
+    return [tuple(map(int, line.split()[1:])) for line in narrator.owed.splitlines()]
+
+
+@pytest.mark.parametrize(
+    ("name", "players", "hidden"),
+    [
+        ("hanabi", 3, 0),
+        ("leduc_poker", 3, 0),
+        ("dou_dizhu", 3, 0),
+        ("gin_rummy", 2, 0),
+        ("battleship", 2, 10),  # the ships
+        ("sheriff", 2, 1),  # the cargo
+        ("trade_comm", 2, 2),  # the trades
+        ("skat", 3, 2),  # the discards
+        ("first_sealed_auction", 3, 3),
+    ],
+)
+def test_all_moves_are_announced_but_the_hidden_ones(name, players, hidden):
+    state, rng, unseen = new(name, players), Rng(1), 0
+    while state.outcome is None:
+        move = state.random_move(rng)
+        unseen += state.seen_as(move, (state.to_move + 1) % players) is None
+        state.apply(move)
+    assert unseen == hidden
+
+
+@pytest.mark.parametrize("name", ["hearts", "euchre"])
+def test_a_card_is_announced_only_as_it_is_played_to_a_trick(name):
+    unseen = set()
+    for seed in range(12):
+        state, rng, count = new(name, 4, seed), Rng(seed), 0
+        while state.outcome is None:
+            move, other = state.random_move(rng), (state.to_move + 2) % 4
+            card, seen = state.move_name(move), state.seen_as(move, other)
+            state.apply(move)
+            if len(card) == 2 and state.outcome is None:
+                tricks = state.view(other)["information"].partition("Tricks:")[2]
+                assert (card in tricks) == (seen is not None)
+                count += seen is None
+        unseen.add(count)
+    assert unseen - {0} == {12 if name == "hearts" else 1}
+
+
+def test_simultaneous_moves_are_told_once_all_have_chosen():
+    assert told(new("goofspiel", 3), [4, 5], 2) == []
+    assert told(new("goofspiel", 3), [4, 5, 6, 7], 2) == [(0, 4), (1, 5), (2, 6)]
+    assert told(new("goofspiel", 3), [4, 5, 6, 7], 0) == [(0, 4), (1, 5), (2, 6), (0, 7)]
+    assert told(new("goofspiel", imp_info=True), [4, 5, 6], 1) == [(1, 5)]
+    assert told(new("zerosum", game="matrix_pd()"), [1, 0], 1) == [(0, 1), (1, 0)]
+
+
+@pytest.mark.parametrize(("obstype", "counted"), [("reveal-nothing", 0), ("reveal-numturns", 1)])
+def test_dark_hex_counts_the_others_attempts_only_if_asked_to(obstype, counted):
+    clean, clumsy = (new("misere", game=f"dark_hex(obstype={obstype})") for _ in "ab")
+    told(clean, [0, 4], 0)
+    told(clumsy, [0, 0, 4], 0)
+    assert (clean.view(0) != clumsy.view(0)) == counted
+
+
+def test_the_rules_name_the_seats():
+    state = new("chess")
+    assert state.game.rules()["seats"][state.to_move] == "White"
+    assert "seats" not in new("kuhn_poker").game.rules()
+
+
+@pytest.mark.parametrize("chess960", [False, True])
+def test_the_quick_names_of_chess_moves_are_openspiels(chess960):
+    game = arena.load_game("openspiel:chess", chess960=chess960)
+    assert (game.hidden, has_chance(game)) == (chess960, chess960)
+    for seed in range(4):
+        state, rng = game.start(str(seed)), Rng(seed)
+        while state.outcome is None:
+            theirs = {str(move): state.inner.action_to_string(move) for move in state.legal()}
+            assert state.view(state.to_move)["names"] == theirs
+            state.apply(state.random_move(rng))
+
+
 def test_a_view_has_openspiels_strings_and_names():
     state = new("kuhn_poker")
     assert state.view(0) == {
@@ -183,7 +273,7 @@ def test_a_rebuilt_state_does_not_foresee_the_dice():
     assert len(rolls) == 6
 
 
-@pytest.mark.parametrize(("name", "players"), [("tarok", 3), ("stones_and_gems", 1)])
+@pytest.mark.parametrize(("name", "players"), [("negotiation", 2), ("stones_and_gems", 1)])
 def test_a_game_with_its_own_generator_follows_the_key_and_hides_it(name, players):
     state = new(name, players)
     finish(state.copy(), seed=9)  # it must not use up the original's numbers
@@ -207,6 +297,7 @@ def test_parameters_are_options():
     assert game.rules()["parameters"]["x_in_row"] == 4
     assert arena.load_game("openspiel:kuhn_poker", 3).payoffs == (-2, 4)
     assert arena.load_game("openspiel:hanabi", 3).sides == [0, 0, 0]
+    assert new("universal_poker", 3).inner.num_players() == 3
     assert len(new("dark_hex", board_size=4).legal()) == 16
     twice = finish(new("repeated_game", stage_game="matrix_pd()", num_repetitions=2))
     assert len(twice.inner.history()) == 4
@@ -223,10 +314,15 @@ def test_parameters_are_options():
         ("hanabi", 2, {"colors": 9}, "OpenSpiel crashes"),
         ("hex", 2, {"board_size": 0}, "no legal move"),
         ("hearts", 2, {}, "must be one of 4"),
-        ("universal_poker", 3, {}, "'players' must be 2"),
-        ("tarok", 3, {"rng_seed": 1}, "no option 'rng_seed'"),
+        ("hex", 2, {"board_size": 10_000}, "needs more than 1000 MB"),
+        ("pathfinding", 3, {}, "'players' must be 1"),
+        ("negotiation", 2, {"rng_seed": 1}, "no option 'rng_seed'"),
+        ("quoridor", 3, {}, "credited to the wrong seat"),
+        ("checkers", 2, {"columns": 10}, "the wrong piece"),
+        ("zerosum", 2, {"game": "go_fish()"}, "in go_fish, a seat is shown"),
+        ("start_at", 2, {"game": "kuhn_poker()", "history": "0"}, "nobody has checked"),
         ("mfg_garnet", 1, {}, "mean-field"),
-        ("crossword", 1, {}, "action structs only"),
+        ("crossword", 1, {}, "its moves have no numbers"),
         ("misere", 2, {}, "OpenSpiel says"),
         ("misere", 2, {"game": "negotiation()"}, "cannot be given a seed"),
     ],
@@ -243,15 +339,43 @@ def test_a_search_is_refused_where_seats_have_secrets(desk):
     assert desk.stored() == 0
 
 
-def test_an_error_of_openspiels_stops_a_real_game_and_not_an_imagined_one():
+def test_an_error_of_openspiels_costs_a_real_deal_and_not_an_imagined_one():
     state = new("tic_tac_toe")
     state.play("4")
     imagined = state.game.from_view(state.view(1), Rng(1))
     imagined.apply(4)  # the cell is taken, so OpenSpiel fails one of its checks
     assert (imagined.outcome.reason, imagined.value(0)) == ("error", 0.5)
-    with pytest.raises(pyspiel.SpielError) as caught:
+    with pytest.raises(DealError, match="tic_tac_toe failed inside OpenSpiel"):
         state.apply(4)
-    assert not isinstance(caught.value, InputError)  # that would be an illegal move
+
+
+def test_a_return_out_of_bounds_is_never_clamped():
+    with pytest.raises(DealError, match="outside its bounds"):
+        finish(new("misere", 1, game="2048(max_tile=16)"))  # it takes 2048's own bound
+    state = finish(new("2048", 1, max_tile=16))
+    assert state.inner.get_game().max_utility() < state.outcome.scores[0] < state.game.payoffs[1]
+
+
+def test_a_game_without_an_end_is_broken_off():
+    state = new("pig", winscore=10**9, horizon=2 * 10**9)
+    imagined = state.game.from_view(state.view(0), Rng(1))
+    state.length = imagined.length = adapter._MOST_ACTIONS - 10
+    assert finish(imagined).outcome.reason == "error"
+    with pytest.raises(DealError, match="has not ended after 1,000,000 actions"):
+        finish(state)
+
+
+def test_a_copy_of_morpion_solitaire_outlives_its_original():
+    finish(new("morpion_solitaire", 1).copy().copy())
+
+
+@pytest.mark.once
+def test_games_that_an_earlier_release_played_open_although_they_are_refused_now(desk, tmp_path):
+    folder = shutil.copytree(Path(__file__).parent.parent / "data/openspiel", tmp_path / "old")
+    assert "13 games checked, 0 problems" in desk.command("verify", folder).stdout
+    desk.command("report", folder)
+    run = arena.load(folder)
+    assert set(run.positions.label) == set(run.games.label)
 
 
 def test_the_environments_give_the_tensor_and_the_chips():

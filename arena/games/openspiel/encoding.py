@@ -29,15 +29,15 @@ class SpielEncoding(Encoding[SpielState]):
     def observe(
         self, state: SpielState, seat: i64, chosen: list[int], out: vec[float], at: i64
     ) -> None:
-        inner = state.inner
-        values: list[float] = (
-            inner.information_state_tensor(seat)
-            if self.remembers
-            else inner.observation_tensor(seat)
-        )
-        for value in values:
+        for value in self.tensor(state, seat):
             out[at] = value
             at += 1
+
+    def tensor(self, state: SpielState, seat: int) -> list[float]:
+        inner = state.inner
+        read = inner.information_state_tensor if self.remembers else inner.observation_tensor
+        values: list[float] = read(seat)
+        return values
 
     def mark_legal(self, state: SpielState, chosen: list[int], out: vec[u8], at: i64) -> None:
         for move in state.moves:

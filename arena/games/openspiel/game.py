@@ -1,14 +1,16 @@
 """An OpenSpiel game as one of ours.
 
 A state never rests on a chance node: it draws the outcome from the deal's key. With imperfect
-information, a seat gets OpenSpiel's strings for that seat and its own legal moves, and no more.
+information, a seat gets OpenSpiel's strings for that seat, its own legal moves and the moves that
+the table of facts calls public, and no more. An error inside OpenSpiel is a `DealError`.
 """
 
 from collections import Counter
 from hashlib import shake_256
 from typing import Any, Final
 
-from arena.errors import MalformedMoveError
+from arena.errors import DealError, MalformedMoveError
+from arena.games.openspiel.chess_names import ChessNames
 from arena.games.openspiel.loading import Loaded
 from arena.rules.chance import Rng, derive
 from arena.rules.game import Game, State, View
@@ -17,6 +19,8 @@ from arena.rules.outcome import Outcome, Payoffs, Scores, rank_by
 
 _CHANCE: Final = -1  # OpenSpiel's kChancePlayerId
 _SEED_BOUND: Final = 2**31 - 1
+_MOST_ACTIONS: Final = 1_000_000  # OpenSpiel keeps them all, and some parameters allow no end
+_ROUNDING: Final = 1e-6  # of the range of returns
 _NO_NAMES: Final = ("", "resign", "timeout")  # the referee would not take these for a move
 
 
@@ -25,6 +29,10 @@ class SpielGame(Game):
         super().__init__(players, options)
         self.loaded = loaded
         self.hidden = loaded.chance or not loaded.perfect
+        self.seat_names = list(loaded.facts.seats)
+        self.strict = False  # whether its bounds are enforced; a stored game stays as it was
+        self.fixed_names: list[dict[int, str]] = [{} for _ in range(players)]
+        self.chess_names = ChessNames() if loaded.name == "chess" else None
         if loaded.cooperative:
             self.sides = [0] * players
         # The last history that was replayed, with its state. The next one mostly goes on from it.
@@ -32,8 +40,7 @@ class SpielGame(Game):
 
     def utility_range(self) -> Payoffs | None:
         """None where two seats can only win, draw or lose."""
-        game = self.loaded.game
-        low, high = _plain(game.min_utility()), _plain(game.max_utility())
+        low, high = _plain(self.loaded.low), _plain(self.loaded.high)
         duel = self.players == 2 and self.loaded.zero_sum and low == -1 and high == 1
         return None if duel else (low, high)
 
@@ -42,9 +49,16 @@ class SpielGame(Game):
         return self.loaded.first_state(seed)
 
     def start(self, key: str) -> "SpielState":
-        state = SpielState(self, self.first_state(key), key, 0, False)
-        state.settle()
+        try:
+            state = SpielState(self, self.first_state(key), key, 0, False)
+            state.settle()
+        except Exception as error:
+            raise self.failure(error) from error
         return state
+
+    def failure(self, error: Exception) -> DealError:
+        """Each kind of C++ exception arrives as another of Python's."""
+        return DealError(f"{self.id} failed inside OpenSpiel: {' '.join(str(error).split())[:300]}")
 
     def can_rebuild(self) -> bool:
         return self.loaded.perfect and not self.loaded.seeds
@@ -72,6 +86,7 @@ class SpielGame(Game):
         inner = _after(self.first_state(key), whole["actions"])
         state = SpielState(self, inner, key, whole["draws"], whole["imagined"])
         state.to_move = whole["to_move"]
+        state.sealed = [(seat, move) for seat, move in whole.get("sealed", [])]
         state.settle()
         return state
 
@@ -84,7 +99,8 @@ class SpielGame(Game):
         return int(text)
 
     def constants(self) -> View:
-        return {"parameters": self.loaded.shown}
+        seats = {"seats": self.seat_names} if self.seat_names else {}
+        return {"parameters": self.loaded.shown, **seats}
 
     def describe(self, view: View) -> str:
         return _told(view)
@@ -110,6 +126,8 @@ class SpielState(State):
         self.draws = draws  # the chance outcomes so far
         self.imagined = imagined  # it was rebuilt from a view, to think ahead on
         self.moves: list[int] = []  # the legal ones; copies share the list
+        self.sealed: list[tuple[int, int]] = []  # the seats and moves of an unfinished round
+        self.length = 0  # the actions since it was made, with those of chance
 
     def legal(self) -> list[int]:
         return self.moves.copy()
@@ -121,12 +139,14 @@ class SpielState(State):
         return rng.pick(self.moves)
 
     def apply(self, move: int) -> None:
+        if self.spiel.loaded.simultaneous:
+            self.sealed = [] if self.ends_round() else [*self.sealed, (self.to_move, move)]
         try:
             self.inner.apply_action(move)
             self.settle()
-        except Exception:
+        except Exception as error:
             if not self.imagined:
-                raise
+                raise self.spiel.failure(error) from error
             # A bot must not crash for a fault of OpenSpiel's in a line that it only thinks about.
             payoffs, players = self.game.payoffs, self.game.players
             even = 0 if payoffs is None else _plain((payoffs[0] + payoffs[1]) / 2)
@@ -135,21 +155,36 @@ class SpielState(State):
     def settle(self) -> None:
         """Go on through the chance nodes, to a seat's turn or to the end."""
         inner = self.inner
-        seat: int = inner.current_player()
-        while seat == _CHANCE:
+        while True:
+            self.length += 1
+            if self.length > _MOST_ACTIONS and self.spiel.strict:
+                raise RuntimeError(f"the game has not ended after {_MOST_ACTIONS:,} actions")
+            seat: int = inner.current_player()
+            if seat != _CHANCE:
+                break
             inner.apply_action(self.draw_outcome(inner.chance_outcomes()))
-            seat = inner.current_player()
         self.moves = inner.legal_actions() if seat >= 0 else []
         if self.moves:
             self.to_move = seat
         elif inner.is_terminal():
-            scores, sides = self.returns(), self.game.sides
-            self.outcome = Outcome(rank_by(scores[: max(sides) + 1], sides), scores, "end")
+            self.finish()
         else:
-            raise RuntimeError("OpenSpiel has no legal move, although the game is not over")
+            raise RuntimeError("it has no legal move, although the game is not over")
+
+    def finish(self) -> None:
+        scores, sides, loaded = self.returns(), self.game.sides, self.spiel.loaded
+        slack = _ROUNDING * (loaded.high - loaded.low)
+        within = loaded.low - slack <= min(scores) and max(scores) <= loaded.high + slack
+        if self.spiel.strict and not (within or self.imagined):  # the points would be false
+            raise RuntimeError(
+                f"the returns {scores} are outside its bounds, {loaded.low:g} to {loaded.high:g}"
+            )
+        self.outcome = Outcome(rank_by(scores[: max(sides) + 1], sides), scores, "end")
 
     def draw_outcome(self, outcomes: list[tuple[int, float]]) -> int:
         """The n-th draw of a deal uses one number whatever was played, so rotations share luck."""
+        if not outcomes:
+            raise RuntimeError("a draw of chance has no outcome")
         self.draws += 1
         bits = shake_256(f"{self.draws} {self.key}".encode("utf-8", "surrogatepass")).digest(6)
         left = int.from_bytes(bits, "big") / 2**48
@@ -169,6 +204,7 @@ class SpielState(State):
             inner = self.inner.clone()
         twin = SpielState(game, inner, self.key, self.draws, self.imagined)
         twin.moves, twin.to_move, twin.outcome = self.moves, self.to_move, self.outcome
+        twin.sealed, twin.length = self.sealed, self.length
         return twin
 
     def returns(self) -> Scores:
@@ -185,24 +221,61 @@ class SpielState(State):
         if loaded.has_observation:
             view["observation"] = self.inner.observation_string(seat)
         if loaded.has_information:
-            view["information"] = self.inner.information_state_string(seat)
+            known, censor = self.inner.information_state_string(seat), loaded.facts.censor
+            view["information"] = known if censor is None else censor(known, loaded.core_parameters)
         if loaded.perfect:
             view["history"] = self.inner.history()
         return view
 
     def knowledge(self, seat: int) -> View:
-        view, game = self.strings(seat), self.game
-        moves = self.moves if seat == self.to_move and self.outcome is None else []
-        name = self.inner.action_to_string
-        view["names"] = {game.text(move): name(seat, move) for move in moves}
+        try:
+            view = self.strings(seat)
+            view["names"] = self.names(view) if seat == self.to_move and not self.outcome else {}
+        except Exception as error:
+            raise self.spiel.failure(error) from error
         return view
+
+    def names(self, view: View) -> dict[str, str]:
+        """OpenSpiel's name for each legal move. Asking it for each is most of a view's cost."""
+        game, seat = self.spiel, self.to_move
+        if game.chess_names is not None:
+            names = game.chess_names.of(self.inner, view["observation"], seat, self.moves)
+            return {game.text(move): names[place] for place, move in enumerate(self.moves)}
+        known = game.fixed_names[seat] if game.loaded.facts.fixed_names else {}
+        for move in self.moves:
+            if move not in known:
+                known[move] = self.inner.action_to_string(seat, move)
+        return {game.text(move): known[move] for move in self.moves}
 
     def secrets(self) -> View:
         actions = self.inner.history()
-        return {"key": self.key, "actions": actions, "draws": self.draws, "imagined": self.imagined}
+        whole = {
+            "key": self.key,
+            "actions": actions,
+            "draws": self.draws,
+            "imagined": self.imagined,
+        }
+        return whole | ({"sealed": [list(pair) for pair in self.sealed]} if self.sealed else {})
+
+    def ends_round(self) -> bool:
+        """Whether the mover is the last to choose, in a game of simultaneous moves."""
+        return self.to_move == self.game.players - 1
+
+    def is_public(self, move: int) -> bool:
+        """Whether all see the move about to be made, as soon as it is made."""
+        loaded = self.spiel.loaded
+        if loaded.secret:
+            public = loaded.facts.public
+            return public is not None and public(self.inner, move)
+        return not loaded.simultaneous or self.ends_round()
 
     def seen_as(self, move: int, seat: int) -> str | None:
-        return self.game.text(move) if self.spiel.loaded.perfect else None
+        return self.game.text(move) if self.is_public(move) else None
+
+    def unveiled(self, move: int) -> list[tuple[int, str, str]]:
+        sealed = self.sealed if self.sealed and self.is_public(move) else []
+        name = self.inner.action_to_string
+        return [(seat, self.game.text(made), name(seat, made)) for seat, made in sealed]
 
     def move_name(self, move: int) -> str:
         return " ".join(self.spellings(move)[0].split()) or str(move)
