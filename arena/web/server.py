@@ -16,7 +16,7 @@ from starlette.routing import BaseRoute, Route
 
 from arena.analysis.run import Run
 from arena.contest.links import TEAM_PATH
-from arena.errors import ArenaError, InputError
+from arena.errors import ArenaError
 from arena.report.pages import documents
 from arena.report.pages.audience import ORGANISER, PUBLIC, Audience
 from arena.report.pages.html import served_page
@@ -115,18 +115,6 @@ class Site:
             middleware=[Middleware(Guard, self.token), Middleware(GZipMiddleware, compresslevel=1)],
             exception_handlers=handlers,
         )
-
-
-def listen(host: str, port: int | None) -> socket.socket:
-    """Without a port, the first free one from 8000 on."""
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    *others, last = [*range(8000, 8020), 0] if port is None else [port]
-    for number in [*others, last]:
-        try:
-            return socket.create_server((host, number), family=family, backlog=512)
-        except OSError as error:
-            cause = error.strerror
-    raise InputError(f"cannot listen on {host}, port {last}: {cause}")
 
 
 def serve(folder: Path, token: str | None, listener: socket.socket) -> None:
