@@ -14,7 +14,8 @@ import time
 
 from arena.processes import family
 from arena.processes.faults import EngineError
-from arena.processes.process import Poller, Process
+from arena.processes.polling import Poller
+from arena.processes.process import Process
 from arena.processes.spec import EngineSpec
 
 INTERVAL_S = 0.05
@@ -94,7 +95,7 @@ class Watcher:
     def hold(self, process: Process, spec: EngineSpec) -> None:
         if spec.memory or spec.sandbox:
             self.held[process] = spec
-            if self.thread is None:
+            if not (self.thread and self.thread.is_alive()):
                 self.thread = threading.Thread(target=self._keep_watch, daemon=True)
                 self.thread.start()
 

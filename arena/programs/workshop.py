@@ -1,7 +1,7 @@
 """What programs are prepared with: the run's folder of stored copies, and its builds."""
 
 import contextlib
-import shutil
+import subprocess
 import threading
 from collections import defaultdict
 from collections.abc import Callable
@@ -15,6 +15,13 @@ from arena.referee.jobs import Setup
 from arena.results.engines import StoredEngine
 
 _locks: defaultdict[Path, threading.Lock] = defaultdict(threading.Lock)  # by stored copy
+
+
+def _remove(folder: Path) -> None:
+    """`shutil.rmtree` fails on what a build may leave: very deep folders, and read-only ones."""
+    if folder.exists():
+        for words in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
+            subprocess.run([*words, folder], stderr=subprocess.DEVNULL, env={})
 
 
 @dataclass(frozen=True)
@@ -33,7 +40,9 @@ class Workshop:
     def build(self, spec: EngineSpec, record: StoredEngine) -> None:
         if spec.build:
             self.say(f"building {spec.name}")
-            record.build_log, problem = build(spec, self.setup, self.build_seconds, self.stop)
+            record.build_log, problem = build(
+                spec, self.setup, self.build_seconds, self.stop, record.handed_in
+            )
             if problem:
                 raise InputError(problem)
 
@@ -45,8 +54,8 @@ class Workshop:
             with _locks[folder], contextlib.ExitStack() as undo:
                 if not (log.exists() and folder.exists()):
                     log.unlink(missing_ok=True)
-                    shutil.rmtree(folder, ignore_errors=True)
-                    undo.callback(shutil.rmtree, folder, ignore_errors=True)
+                    _remove(folder)
+                    undo.callback(_remove, folder)
                     folder.mkdir(parents=True)
                     make(folder)
                     log.write_text(record.build_log, encoding="utf-8")
