@@ -76,6 +76,10 @@ class Game:
     def why_no_rebuild(self) -> str:
         return "its Game has no 'from_view' method"
 
+    def has_secrets(self) -> bool:
+        """Whether a position's diagram may hold what some seat does not know."""
+        return self.hidden
+
     def describe(self, view: View) -> str:
         """A view in words, made without rebuilding a position, so that nothing in it is a guess."""
         return listed(view)

@@ -63,6 +63,9 @@ class SpielGame(Game):
     def can_rebuild(self) -> bool:
         return self.loaded.perfect and not self.loaded.seeds
 
+    def has_secrets(self) -> bool:
+        return not self.loaded.perfect
+
     def why_no_rebuild(self) -> str:
         if self.loaded.perfect:
             return "it draws its own random numbers, which no seat may know"
