@@ -1,5 +1,6 @@
 /* A bot that uses the processor to order. It plays the first legal move, after any of:
  *   think MS    use so much CPU time on each move
+ *   nap MS      sleep so long on each move
  *   spin N      keep N threads spinning, in and out of its turn
  *   hide N      keep N processes spinning, orphaned and in sessions of their own
  *   meek N      lower its own priority by N
@@ -42,11 +43,12 @@ static int run_away(void) {
 int main(int count, char **words) {
     char *line = NULL, move[64] = "";
     size_t capacity = 0;
-    double think = 0;
+    double think = 0, nap = 0;
     for (int i = 1; i + 1 < count; i += 2) {
         int amount = atoi(words[i + 1]);
         pthread_t thread;
         if (!strcmp(words[i], "think")) think = amount;
+        if (!strcmp(words[i], "nap")) nap = amount;
         if (!strcmp(words[i], "meek") && nice(amount) < 0) return 1;
         for (int n = 0; !strcmp(words[i], "spin") && n < amount; n++)
             pthread_create(&thread, NULL, spin, NULL);
@@ -64,6 +66,7 @@ int main(int count, char **words) {
         if (!strncmp(line, "legal", 5)) sscanf(line, "legal %63s", move);
         if (strncmp(line, "go", 2)) continue;
         for (double until = cpu_ms() + think; cpu_ms() < until;) continue;
+        if (nap) usleep(nap * 1000);
         printf("bestmove %s\n", move);
     }
     return 0;

@@ -1,6 +1,7 @@
 """100,000 games with a tenth of the bots misbehaving, and the arena and its workers killed.
 
-Then honest bots meet ones that keep threads and hidden children spinning, also on a busy machine.
+Then honest bots meet ones that keep threads and hidden children spinning, that never answer, or
+that sleep. That is played on a quiet machine and a busy one, and `--crowded` plays only that.
 """
 
 import contextlib
@@ -18,6 +19,7 @@ from rig import ARENA, HERE, Rig
 import arena
 
 ENGINES, DEALS, KILLS = 10, 1112, 50
+NAP_MS = 400
 GAMES = ENGINES * (ENGINES - 1) * DEALS
 
 
@@ -41,24 +43,46 @@ def survivors(folder: Path) -> list[psutil.Process]:
 
 
 def crowded(rig: Rig, load: int) -> int:
-    """Play honest bots among spinning ones, beside `load` busy threads. Count their forfeits."""
+    """Play honest bots among bad ones, beside `load` busy threads. Count the wrong verdicts."""
     commands = {f"honest{n}": "./busy think 30" for n in range(2)}
     commands |= {"spinner": "./busy spin 16", "hider": "./busy hide 8"}
     engines = [{"name": name, "command": command} for name, command in commands.items()]
-    keys = {"game": "bridge", "options": {"size": 4}, "time": {"move": 0.1}, "workers": 2}
-    rig.write(**keys, engines=engines, deals=8)
+    slow = [
+        {"name": "honest", "command": "./busy"},
+        {"name": "endless", "command": "./busy think 999999999"},
+        {"name": "late", "command": f"./busy nap {NAP_MS}"},
+        {"name": "napper", "command": f"./busy nap {NAP_MS}", "time": {"move": 10}},
+    ]
+    keys = {"game": "bridge", "time": {"move": 0.1}, "workers": 2}
     with subprocess.Popen([rig.folder / "busy", "spin", str(load)], stdin=subprocess.PIPE):
-        rig.command("run", "bench.yaml", "--fresh")
+        rig.write(**keys, options={"size": 4}, engines=engines, deals=8)
+        rig.command("run", "bench.yaml")
+        results = arena.load(rig.folder / "results/bench")
+        innocent = int(results.forfeits.engine.str.startswith("honest").sum())
+        print(f"beside {load} busy threads: {results.count()} games, {innocent} honest forfeits")
+        rig.write(**keys, options={"size": 2}, engines=slow, deals=4, format="gauntlet")
+        rig.command("run", "bench.yaml")
     results = arena.load(rig.folder / "results/bench")
-    innocent = int(results.forfeits.engine.str.startswith("honest").sum())
-    print(f"beside {load} busy threads: {results.count()} games, {innocent} honest forfeits")
-    return innocent
+    lost = Counter(results.forfeits.query("kind == 'time'").engine)
+    naps = results.moves.query("engine == 'napper'").think_ms
+    print(f"  lost on time, of 8 games each: {dict(lost)}")
+    print(f"  naps of {NAP_MS} ms were stored as {naps.min():.0f} to {naps.max():.0f} ms")
+    # An answer may have come at any time in the referee's last wait for a core.
+    return innocent + (lost != {"endless": 8, "late": 8}) + (naps.min() < 0.9 * NAP_MS)
+
+
+def second_half(rig: Rig) -> int:
+    build = ["cc", "-O2", "-pthread", "-o", rig.folder / "busy", HERE / "busy.c"]
+    subprocess.run(build, check=True)
+    return sum(crowded(rig, load) for load in (0, 4))
 
 
 def main() -> None:
     rng, kills, started = random.Random(1), Counter[str | None](), time.monotonic()
     with tempfile.TemporaryDirectory() as scratch:
         rig = Rig(Path(scratch))
+        if sys.argv[1:] == ["--crowded"]:
+            sys.exit("the soak FAILED" if second_half(rig) else 0)
         subprocess.run(["cc", "-O2", "-o", rig.folder / "flaky", HERE / "flaky.c"], check=True)
         engines = [{"name": f"good{n}", "command": "./instant legal"} for n in range(ENGINES - 1)]
         engines.append({"name": "flaky", "command": "./flaky"})
@@ -86,9 +110,7 @@ def main() -> None:
         rig.command("verify", "results/bench")
         results = arena.load(rig.folder / "results/bench")
         games, forfeits = results.games, results.forfeits
-        build = ["cc", "-O2", "-pthread", "-o", rig.folder / "busy", HERE / "busy.c"]
-        subprocess.run(build, check=True)
-        crowded_out = sum(crowded(rig, load) for load in (0, 4))
+        crowded_out = second_half(rig)
         left += survivors(rig.folder)
     distinct = len(games.drop_duplicates(["deal", "rotation"]))
     innocent = int((forfeits.engine != "flaky").sum())
