@@ -34,7 +34,11 @@ class EngineError(Exception):
 
 
 class VoidError(Exception):
-    """The machine held up the referee or an engine, so the game's clocks mean nothing."""
+    """The machine held up the referee or an engine, or a service is down that `engine` needs."""
+
+    def __init__(self, cause: str, engine: str = "") -> None:
+        super().__init__(cause)
+        self.engine = engine
 
 
 def how_it_ended(child: subprocess.Popen[bytes]) -> str:

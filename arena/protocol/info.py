@@ -1,7 +1,10 @@
 """An engine's `info` line, as columns."""
 
+import contextlib
+import json
 import math
 import re
+from collections.abc import Iterator
 
 from arena.protocol.requests import MAX_NOTE
 
@@ -50,23 +53,49 @@ def parse_info(text: str) -> dict[str, InfoValue]:
     return fields
 
 
-def own_fields(text: str) -> dict[str, float | str]:
-    """The pairs that `parse_info` does not know.
-
-    >>> own_fields("depth 4 entropy 0.7 phase late pv e7 f6")
-    {'entropy': 0.7, 'phase': 'late'}
-    """
-    fields: dict[str, float | str] = {}
-    words = (word for word in text.split() if word not in ("cp", "lowerbound", "upperbound"))
-    for word in words:
-        key = word.lower()
+def _own_pairs(words: list[str]) -> Iterator[tuple[str, int]]:
+    """Each key that `parse_info` does not know, with the place of its value."""
+    places = (n for n, word in enumerate(words) if word not in ("cp", "lowerbound", "upperbound"))
+    for place in places:
+        key = words[place].lower()
         if key in ("pv", "string"):
             break
-        value = next(words, "") if key.isidentifier() else ""
+        value = next(places, 0) if key.isidentifier() else 0
         if value and key not in ("score", "mate", *COUNTS):
-            number = _number(value)
-            fields[key] = value if number is None else number
-    return fields
+            yield key, value
+
+
+def _own_value(word: str) -> float | str:
+    if word[0] == '"' and ("\\" in word or word == '""'):
+        with contextlib.suppress(ValueError):
+            # JSON can spell half a character, which no file can hold.
+            return str(json.loads(word)).encode("utf-8", "replace").decode()
+    number = _number(word)
+    return word if number is None else number
+
+
+def own_fields(text: str) -> dict[str, float | str]:
+    r"""The pairs that `parse_info` does not know. A value is one word, or a JSON string in one.
+
+    >>> own_fields(r'depth 4 entropy 0.7 phase late model "big\u0020one" pv e7 f6')
+    {'entropy': 0.7, 'phase': 'late', 'model': 'big one'}
+    """
+    words = text.split()
+    return {key: _own_value(words[place]) for key, place in _own_pairs(words)}
+
+
+def with_earlier_tries(text: str, earlier: str) -> str:
+    """A try's report, with the bot's own numbers from the turn's earlier tries added to it.
+
+    >>> with_earlier_tries("tokens 70 depth 2 string Now b2", "depth 9 tokens 100 cost 0.5")
+    'cost 0.5 tokens 170 depth 2 string Now b2'
+    """
+    owed = {key: value for key, value in own_fields(earlier).items() if isinstance(value, float)}
+    words = text.split()
+    for key, place in dict(_own_pairs(words)).items():
+        if (number := _number(words[place])) is not None and key in owed:
+            words[place] = f"{number + owed.pop(key):.15g}"
+    return " ".join([*(f"{key} {value:.15g}" for key, value in owed.items()), *words])
 
 
 def about_move(lines: list[str], move: str) -> str:

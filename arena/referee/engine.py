@@ -23,6 +23,7 @@ class Engine(Player):
         self.handshake = Handshake()
         self.deals_seen: set[str] = set()
         self.prompted = False  # in this game
+        self.may_void = False  # whether its `unavailable` makes a game void, and is no forfeit
 
     def greet(self) -> None:
         """Shake hands."""

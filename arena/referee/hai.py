@@ -8,11 +8,11 @@ from librt.strings import BytesWriter
 from arena.errors import InputError
 from arena.games.registry import canonical_id
 from arena.processes import evidence
-from arena.processes.faults import EngineError
+from arena.processes.faults import EngineError, VoidError
 from arena.processes.process import Process
 from arena.processes.spec import EngineSpec
 from arena.protocol.handshake import LOOKAHEAD, PROTOCOL_VERSION
-from arena.protocol.info import about_move, stored_part
+from arena.protocol.info import about_move, stored_part, with_earlier_tries
 from arena.protocol.lookahead import FORMS, Lookahead
 from arena.protocol.narrator import Introduction, Narrator
 from arena.protocol.requests import one_line
@@ -25,6 +25,7 @@ from arena.rules.move_texts import Legal
 from arena.rules.outcome import Outcome
 
 _MAX_INFO_LINES: Final = 1000
+_MAX_CAUSE: Final = 1000
 _QUESTION: Final = re.compile(rf"({'|'.join(FORMS)}) \d")  # and not just chatter that starts so
 
 
@@ -98,6 +99,13 @@ class HaiEngine(Engine):
             self.pass_over(line, "readyok")
 
     def pass_over(self, line: str, awaited: str) -> None:
+        """For a line that is not the awaited one."""
+        word, *rest = line.split(None, 1) or [""]
+        if word.lower() == "unavailable":
+            cause = f"is unavailable: {one_line(''.join(rest))[:_MAX_CAUSE] or 'it gave no cause'}"
+            if self.may_void:
+                raise VoidError(f"{self.spec.name} {cause}", self.spec.name)
+            raise EngineError("crash", f"it {cause}")
         evidence.pass_over(self.process, line, awaited)
         if _QUESTION.match(line):
             self.stray = self.process.ignored = f"the question {line!r:.60} was ignored, since " + (
@@ -183,10 +191,12 @@ class HaiEngine(Engine):
         return None
 
     def accept(self, move: str) -> str:
-        self.last_answer, self.info = move, ""
+        earlier, self.last_answer, self.info = self.info, move, ""
         if self.infos:
             self.info = about_move(self.infos, move)
             self.infos.clear()
+        if self.retried:
+            self.info = with_earlier_tries(self.info, earlier)
         return move
 
     def correction(self, refusal: EngineError, limit: float) -> str:

@@ -126,6 +126,14 @@ class Void(NamedTuple):
 
     task: Job | StartCheck
     cause: str
+    unavailable: str = ""  # the engine whose service is down, if that is the cause
+
+
+class Dropped(NamedTuple):
+    """A game in which the game's own code failed. Its deal is played by nobody."""
+
+    job: Job
+    cause: str
 
 
 class Fatal(NamedTuple):
@@ -135,4 +143,4 @@ class Fatal(NamedTuple):
 
 
 Task = Job | StartCheck
-Reply = Record | StartResult | Void | Fatal
+Reply = Record | StartResult | Void | Dropped | Fatal

@@ -5,7 +5,7 @@ import time
 import traceback
 from collections.abc import Mapping, Sequence
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, DealError
 from arena.games.registry import find_spec
 from arena.processes.causes import likely_cause
 from arena.processes.faults import EngineError, VoidError
@@ -13,7 +13,17 @@ from arena.protocol.handshake import Handshake
 from arena.protocol.narrator import Introduction
 from arena.referee.clock import Clock
 from arena.referee.engine import Engine
-from arena.referee.jobs import Fatal, Job, Record, Reply, Setup, StartCheck, StartResult, Task, Void
+from arena.referee.jobs import (
+    Fatal,
+    Job,
+    Record,
+    Reply,
+    Setup,
+    StartCheck,
+    StartResult,
+    Task,
+    Void,
+)
 from arena.referee.live import LiveFile
 from arena.referee.loop import GameLoop, Observer
 from arena.referee.openings import listed_opening, random_opening
@@ -81,7 +91,7 @@ class Referee:
                 live.close()
         except VoidError as error:
             self.engines.abandon_game()
-            return Void(task, str(error))
+            return Void(task, str(error), error.engine)
         except ArenaError as error:
             return Fatal(str(error))
         except OSError as error:
@@ -173,7 +183,8 @@ class Referee:
                 raised = engine.process.program.child.returncode == 1  # and was not killed
                 ours = engine.spec.name == name and engine.spec.builtin
                 if ours and (raised or forfeit.kind == "illegal"):
-                    raise ArenaError(
+                    in_deal = f"{DealError.__name__}: " in forfeit.stderr
+                    raise (DealError if in_deal else ArenaError)(
                         f"the game {game.id} failed inside the built-in bot {name}, "
                         f"{_where(job, loop)}\n{forfeit.detail}\n{forfeit.stderr}"
                     )
@@ -201,6 +212,7 @@ class Referee:
         warm = self.engines.take(name, job.key if game.hidden else None)
         while True:
             engine = warm or self.engines.launch(spec)
+            engine.may_void = not spec.copy  # or an entry could call off each game it loses
             try:
                 if warm is None:
                     engine.greet()

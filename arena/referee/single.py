@@ -5,7 +5,18 @@ from collections.abc import Callable, Iterator, Mapping
 
 from arena.errors import ArenaError, InputError
 from arena.processes.faults import MAX_VOIDS, VoidError
-from arena.referee.jobs import Fatal, Forfeit, Job, Record, Reply, Setup, StartCheck, Task, Void
+from arena.referee.jobs import (
+    Dropped,
+    Fatal,
+    Forfeit,
+    Job,
+    Record,
+    Reply,
+    Setup,
+    StartCheck,
+    Task,
+    Void,
+)
 from arena.referee.loop import Observer
 from arena.referee.player import Player
 from arena.referee.referee import Referee
@@ -22,7 +33,7 @@ def settle(handle: Callable[[Task], Reply], task: Task) -> Record | None:
     """Ask until the task is not void. A start-up check that passes gives None."""
     for _ in range(MAX_VOIDS):
         reply = handle(task)
-        if isinstance(reply, Fatal):
+        if isinstance(reply, Fatal | Dropped):
             raise ArenaError(reply.cause)
         if isinstance(reply, Record):
             return reply

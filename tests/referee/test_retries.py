@@ -2,9 +2,11 @@
 
 import re
 
+import pytest
 from harness import puppet
 from refereeing import one_game
 
+from arena.protocol.info import own_fields
 from arena.results.replay import unpack
 
 OTHER = puppet("other", "pick=last")
@@ -40,3 +42,24 @@ def test_retries_win_no_time(desk):
 def test_without_retries_the_whole_answer_is_quoted(desk):
     [forfeit] = one_game(desk.folder, puppet("bot", "prose", "pick=first"), OTHER).forfeits
     assert forfeit.kind == "illegal" and "'I think the best move is a1.'" in forfeit.detail
+
+
+def test_its_own_numbers_are_summed_over_the_tries_of_one_turn(desk):
+    bot = puppet("bot", "prose", "at=2", "pick=first", "info=depth 2 tokens 70 by me", retries=1)
+    plies = unpack(one_game(desk.folder, bot, OTHER).moves)
+    assert [ply.info for ply in plies[:5:2]] == [f"depth 2 tokens {n} by me" for n in (70, 140, 70)]
+
+
+@pytest.mark.parametrize(
+    ("word", "value"),
+    [
+        (r'"big\u0020model"', "big model"),
+        ('""', ""),
+        (r'"\u0037"', "7"),
+        (r'"\ud800"', "?"),
+        ('"late"', '"late"'),
+        (r'"C:\x', r'"C:\x'),
+    ],
+)
+def test_a_text_keeps_to_its_own_column(word, value):
+    assert own_fields(f"model {word} tokens 7") == {"model": value, "tokens": 7}

@@ -8,6 +8,7 @@ pids=PATH append its own and its children's process ids
 think=S   sleep before each move
 echo=S    repeat each `bestmove` so much later
 always=M  play this move, whatever is legal
+info=TEXT report this before each answer
 ask=TEXT  send these questions, parted by `;`, at its Nth `go`, and read their answers
 many=N    each so many times; a `#` in one counts up
 learn=S   use so much CPU time at `gameover`, then count it in the file `tally`
@@ -66,6 +67,9 @@ def misbehave(move):
         select.select([0], [], [], 60)
     elif FAULT in ("illegal", "resign", "timeout"):
         say(f"bestmove {'zz99' if FAULT == 'illegal' else FAULT}")
+        return False
+    elif FAULT == "unavailable":
+        say("unavailable 429: slow down")
         return False
     elif FAULT == "twice":
         say(f"bestmove {move}\nbestmove {move}")
@@ -141,7 +145,7 @@ def main():
             random.seed(int(rest[rest.index("seed") + 1]))
             turns = 0
         elif word == "isready":
-            say("readyok")
+            say("unavailable 401: no such key\nreadyok" if FAULT == "no-key" else "readyok")
             if FAULT == "deaf":
                 time.sleep(600)
         elif word == "legal":
@@ -154,6 +158,8 @@ def main():
             move = SETTINGS.get("always", move)
             if "ask" in SETTINGS and turns == int(SETTINGS.get("at", 1)):
                 ask()
+            if "info" in SETTINGS:
+                say(f"info {SETTINGS['info']}")
             if FAULT == "multipv":
                 say(f"info multipv 1 score cp 50 pv {move}\ninfo multipv 2 score cp -9 pv z9")
             if FAULT == "glued":
