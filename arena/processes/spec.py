@@ -26,6 +26,7 @@ class EngineSpec:
     files: tuple[str, ...] = ()  # patterns for more files that are part of the program
     build: tuple[str, ...] = ()
     copy: str = ""  # the hash of the stored copy that `folder` is, if it is one
+    handed_in: bool = False  # whether it is an entrant's, and not the organiser's own
 
 
 class Surroundings(Protocol):
