@@ -26,7 +26,6 @@ FORMS: Final = {
 REFUSED_MOVE: Final = "refused move "  # the start of that answer; other refusals are about the form
 _KEPT_WORLDS: Final = 256
 _KEPT_PLIES: Final = 256
-_KEPT_WORDS: Final = 20_000
 _KEPT_ORDERS: Final = 1000
 _MOVES_PER_LOOK: Final = 32  # at the clock
 _MAX_DIGITS: Final = 40
@@ -39,9 +38,7 @@ class _RefusalError(Exception):
 class _Line:
     """The last line of play that was asked about, with the positions along its end."""
 
-    def __init__(self, game: Game) -> None:
-        self.game = game
-        self.numbers: dict[str, int] = {}  # of the moves, by their words
+    def __init__(self) -> None:
         self.words: list[str] = []
         self.states: list[State | None] = []  # after so many moves; the first is always kept
 
@@ -78,19 +75,13 @@ class _Line:
     def check(self, state: State, word: str, ply: i64) -> int:
         if state.outcome is not None:
             raise _RefusalError(f"move {ply + 1} of the line: the game is over before it")
-        move = self.numbers.get(word)
+        move = state.game.moves_read.get(word)
         if move is not None and state.allows(move):
             return move
-        legal = state.legal_to_send()
         try:
-            move = state.parse(word, legal)
+            return state.parse(word, state.legal_to_send())
         except InputError as error:
             raise _RefusalError(f"move {ply + 1} of the line: {error}") from None
-        if len(self.numbers) >= _KEPT_WORDS:
-            self.numbers.clear()
-        if word == self.game.text(move):  # a name may mean another move in the next position
-            self.numbers[word] = move
-        return move
 
 
 class _Playouts:
@@ -158,7 +149,7 @@ class Lookahead:
         self.view: View = {}
         self.worlds: dict[int, State] = {}
         self.world = -1  # of `line`
-        self.line = _Line(game)
+        self.line = _Line()
         self.rng = Rng(0)
         self.playouts: _Playouts | None = None  # that were broken off
 

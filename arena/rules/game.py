@@ -25,7 +25,7 @@ TIMEOUT: Final = -1  # the move that the referee plays when a game's own timer r
 NO_MOVE: Final = -2
 NO_TIMER: Final = -1
 _MAX_CACHED_TEXTS: Final = 200_000
-_SMALL: Final = 10_000
+_MAX_CACHED_MOVES: Final = 20_000
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -46,7 +46,7 @@ class Game:
         timer = options.get("timer")
         self.timer = float(timer) if isinstance(timer, (int, float)) else 0.0
         self._texts: dict[int, str] = {TIMEOUT: "timeout"}
-        self._moves_read: dict[str, int] = {}
+        self.moves_read: dict[str, int] = {}  # by their text, which a name never is
 
     def start(self, key: str) -> "State":
         """The first position. All chance comes from `key`, through `chance.shuffled`."""
@@ -137,8 +137,8 @@ class Game:
         return text
 
     def _read_answer(self, text: str) -> int:
-        """`read_move` for what a player wrote. Small moves recur, and so are remembered."""
-        move = self._moves_read.get(text)
+        """`read_move` for what a player wrote. Most answers recur, and so are remembered."""
+        move = self.moves_read.get(text)
         if move is not None:
             return move
         word = text.strip().lower()
@@ -146,9 +146,9 @@ class Game:
             raise IllegalMoveError("'timeout' is played only when the game's own timer rings")
         if len(word) > 200 or not word.isascii():
             raise MalformedMoveError(f"{word!r:.40} is not a move")
-        move = self.read_move(word)
-        if move < _SMALL and word == text and len(self._moves_read) < _SMALL:
-            self._moves_read[text] = move
+        if len(self.moves_read) >= _MAX_CACHED_MOVES:
+            self.moves_read.clear()
+        move = self.moves_read[word] = self.read_move(word)
         return move
 
 

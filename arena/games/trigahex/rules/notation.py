@@ -39,7 +39,6 @@ _REACH: Final = 1 << 20
 ORIGIN: Final = _REACH << _SPOT_BITS | _REACH
 
 _SPOT_NAMES: Final[dict[int, str]] = {}
-_SPOTS: Final[dict[str, int]] = {}
 _MOST_NAMES: Final = 10_000
 
 _COORDINATE: Final = "(0|-?[1-9][0-9]{0,5})"
@@ -132,9 +131,6 @@ def move_text(move: i64) -> str:
 def move_number(text: str) -> i64:
     if text == "pass":
         return PASS
-    laid, _, place = text.partition("@")
-    if laid in CARD_NUMBERS and place in _SPOTS:  # as most are, and quicker than the pattern
-        return make_move(PLACE, _SPOTS[place], CARD_NUMBERS[laid])
     found = _MOVE.fullmatch(text)
     if not found:
         raise MalformedMoveError(
@@ -142,8 +138,6 @@ def move_number(text: str) -> i64:
             "stack:gbr@1,0 or pass"
         )
     spot = spot_at(int(found[3]), int(found[4]))
-    if len(_SPOTS) < _MOST_NAMES:
-        _SPOTS[place] = spot
     if not found[2]:
         return make_move(REMOVE, spot, 0)
     kind: i64 = ACTION_NAMES.index(found[1]) if found[1] else PLACE
