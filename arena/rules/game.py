@@ -249,9 +249,12 @@ class State:
         """What the game's `Strategy` takes the position to be worth to `side`, from 0 to 1."""
         return float(self.game.strategy.value(self, side))
 
+    def common_view(self, seat: int) -> View:
+        return {"seat": seat, "to_move": self.to_move, "scores": self.scores()}
+
     def view(self, seat: int) -> View:
         """All that `seat` may know, and nothing else."""
-        view: View = {"seat": seat, "to_move": self.to_move, "scores": self.scores()}
+        view = self.common_view(seat)
         view.update(self.knowledge(seat))
         return view
 

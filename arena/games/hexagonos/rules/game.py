@@ -365,8 +365,7 @@ class HexagonosState(Position):
         return views.write(self.as_seen_by(seat), seat, views.table(self.layout), {})
 
     def view_to_send(self, seat: int) -> View:
-        views = self.hexagonos.views
-        view: View = {"seat": seat, "to_move": self.to_move, "scores": self.scores()}
+        views, view = self.hexagonos.views, self.common_view(seat)
         return views.write(self.as_seen_by(seat), seat, views.table_as_json(self.layout), view)
 
     def secrets(self) -> View:

@@ -276,8 +276,7 @@ class TrigahexState(State):
         return self.add_knowledge({}, seat, table(self.position.layout))
 
     def view_to_send(self, seat: int) -> View:
-        view: View = {"seat": seat, "to_move": self.to_move, "scores": self.scores()}
-        return self.add_knowledge(view, seat, table_as_json(self.position.layout))
+        return self.add_knowledge(self.common_view(seat), seat, table_as_json(self.position.layout))
 
     def add_knowledge(self, view: View, seat: int, piles: object) -> View:
         add_cards(view, self.position, seat, piles)
