@@ -11,9 +11,9 @@ import pickle
 import re
 import shutil
 import socket
+import tarfile
 import tempfile
 import threading
-import zipfile
 from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
@@ -59,14 +59,26 @@ def engines_in(tasks: list[Task]) -> set[str]:
 
 
 def pack(folder: str) -> bytes:
-    """A stored copy of an entry, built, as one string of bytes."""
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", strict_timestamps=False) as archive:
-        for place, _, names in os.walk(folder):
-            for path in (Path(place, name) for name in names):
-                if path.is_file() and path.resolve().is_relative_to(Path(folder).resolve()):
-                    archive.write(path, path.relative_to(folder))
+    """A stored copy of an entry, built, as one string of bytes. Its links stay links."""
+    home, packed = Path(folder).resolve(), io.BytesIO()
+
+    def portable(member: tarfile.TarInfo) -> tarfile.TarInfo:
+        member.mode, member.uid, member.gid = member.mode & 0o755, 0, 0
+        member.uname = member.gname = ""
+        if member.issym() and Path(member.linkname).is_relative_to(home):  # the folder moves
+            member.linkname = os.path.relpath(member.linkname, (home / member.name).parent)
+        return member
+
+    with tarfile.open(fileobj=packed, mode="w") as archive:
+        archive.add(home, ".", filter=portable)
     return packed.getvalue()
+
+
+def unpack(packed: bytes, folder: Path) -> None:
+    with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
+        # `pack` follows no link, so nothing is written through one. A link may lead to the system.
+        archive.extraction_filter = lambda member, _: member
+        archive.extractall(folder)
 
 
 def mismatch(session: Session, tasks: list[Task] | None = None) -> str | None:
@@ -109,10 +121,7 @@ class _Crew:
             self.home = Path(tempfile.mkdtemp(prefix="hex-arena-"))
         home = self.home or Path()
         for digest in [digest for digest in packed if not (home / digest).exists()]:
-            with zipfile.ZipFile(io.BytesIO(packed[digest])) as archive:
-                for member in archive.infolist():
-                    mode = member.external_attr >> 16 & 0o755
-                    os.chmod(archive.extract(member, home / digest), mode)
+            unpack(packed[digest], home / digest)
         engines = {
             name: dataclasses.replace(spec, folder=str(home / spec.copy)) if spec.copy else spec
             for name, spec in setup.engines.items()
