@@ -1,18 +1,22 @@
 """Where tasks are played: the interface, and the workers on this machine."""
 
+import contextlib
 import select
 import time
 from collections.abc import Callable
 from typing import Protocol
 
+import psutil
+
 from arena.errors import ArenaError
-from arena.processes.cores import core_share, usable_cores
+from arena.processes.cores import core_count, core_share, usable_cores
 from arena.referee.jobs import Record, Reply, Setup, Task
 from arena.workers.process import Forker
 from arena.workers.worker import Worker, raise_file_limit, worker_main
 
 _QUEUED_WORK_S = 0.05
 _MAX_QUEUE = 128
+_CROWDED_S = 3.0  # the span over which the use of the cores is measured
 
 
 class Workers(Protocol):
@@ -53,9 +57,17 @@ class Pace:
 
 
 class LocalWorkers:
-    def __init__(self, setup: Setup, size: int, affinity: bool | None) -> None:
+    def __init__(
+        self,
+        setup: Setup,
+        size: int,
+        affinity: bool | None,
+        warn: Callable[[str], None] = lambda _: None,
+    ) -> None:
         raise_file_limit()
-        self.setup = setup
+        self.setup, self.warn = setup, warn
+        self.may_crowd = size > core_count()
+        self.measured = (0.0, 0.0)  # when, and the CPU time that the games had used by then
         cores = usable_cores()
         self.vacant = [
             core_share(n, size)
@@ -119,7 +131,24 @@ class LocalWorkers:
                     worker.join()
             ready = self.poller.poll(0)
         self.pace.note(replies)
+        # Until a game has ended, it is the engines' start that takes the cores.
+        if self.may_crowd and self.pace.seconds is not None:
+            self._mind_the_cores()
         return replies
+
+    def _mind_the_cores(self) -> None:
+        """More workers than cores do harm only if their engines compute, rather than wait."""
+        (then, before), now = self.measured, time.monotonic()
+        if now - then < _CROWDED_S or not self.forker.process:
+            return
+        used, count, cores = 0.0, len(self.workers), core_count()
+        for process in psutil.Process(self.forker.process.pid).children(recursive=True):
+            with contextlib.suppress(psutil.Error):
+                used += sum(process.cpu_times()[:4])  # with that of its ended children
+        self.measured = (now, used)
+        if then and count > cores and used - before > (now - then) * cores / 2:
+            self.may_crowd = False
+            self.warn(f"{count} busy workers share {cores} cores, so engines may lose on time")
 
     def cancel_waiting(self) -> None:
         for worker in self.workers.values():
