@@ -23,6 +23,7 @@ C = 'int puts(const char *);\nint main(void) { return puts("hi") < 0; }\n'
 RUST = 'fn main() { println!("hi"); }'
 CARGO = '[package]\nname = "mine"\nversion = "0.1.0"\nedition = "2021"\n'
 CMAKE = "cmake_minimum_required(VERSION 3.10)\nproject(mine C)\nadd_executable(mine src/a.c)\n"
+BLANKS = 'set_target_properties(mine PROPERTIES OUTPUT_NAME "my bot")'
 JAVA = "public class Bot { public static void main(String[] a) { System.out.println(%s); } }"
 
 
@@ -62,9 +63,14 @@ PROGRAMS = [
     case("node", "module", {"x/main.mjs": "import 'fs'; console.log('hi')", "w": ""}),
     case("cc", "new-c", {"src/main.c": '#include "n.h"\n' + C, "include/n.h": "int n = 1'000;"}),
     case("cc", "odd-name", {"-my bot (1).c": "typedef int bool;\n" + C}),
+    case("cc", "upper-case-c", {"A.C": C}),
+    case("c++", "mixed-case-c++", {"a.Cpp": 'extern "C" ' + C}),
+    case("node", "upper-case-module", {"a b/@2.MJS": "import 'fs'; console.log('hi')", "w": ""}),
+    case("sh", "library's-name", {"arena.py": "import arena; arena.VERSION; print('hi')"}),
+    case("javac", "java-letters", {"a (1).java": (JAVA % '"hi"').replace("Bot", "Größe$2")}),
     case("c++", "new-c++", {"main.cc": 'template <class T> concept A = true;\nextern "C" ' + C}),
     case("c++", "old-c++", {"bot.cpp": 'int concept;\nextern "C" ' + C}),
-    case("rustc", "rust", {"main.rs": RUST}),
+    case("rustc", "rust", {"-my bot (1).rs": RUST}),
     case("cargo", "cargo", {"Cargo.toml": CARGO, "src/main.rs": RUST}),
     case(
         "cargo",
@@ -75,7 +81,7 @@ PROGRAMS = [
             "bot.yaml": "build: cargo build --offline\ncommand: target/debug/mine",
         },
     ),
-    case("cmake", "cmake", {"CMakeLists.txt": CMAKE, "src/a.c": C}),
+    case("cmake", "cmake", {"CMakeLists.txt": CMAKE + BLANKS, "src/a.c": C}),
     case(
         "javac",
         "java-package",
@@ -114,6 +120,22 @@ def test_a_runtime_knows_the_memory_limit(tmp_path, tool, sandbox):
         "javac": {"Bot.java": JAVA % "Runtime.getRuntime().maxMemory()"},
     }[tool]
     assert 256 < int(played(tmp_path, files, sandbox=sandbox, memory=2**29)) / 2**20 < 420
+
+
+@pytest.mark.slow
+def test_java_starts_with_a_first_heap_above_the_memory_limit(tmp_path):
+    need("javac")
+    keys = "build: javac Bot.java\ncommand: java -Xms1g Bot"
+    assert played(tmp_path, {"Bot.java": JAVA % '"hi"', "bot.yaml": keys}, memory=2**29) == "hi"
+
+
+def test_an_old_node_is_given_only_the_options_that_it_takes(tmp_path):
+    old = tmp_path / "node"
+    old.write_text('#!/bin/sh\ncase "$NODE_OPTIONS" in *semi-space*) exit 9;; esac')
+    old.chmod(0o755)
+    for command, path in [("node", str(tmp_path)), ("sh", str(tmp_path)), (str(old), "")]:
+        env = environment(EngineSpec("a", (command,), memory=2**29), {"PATH": path})
+        assert env["NODE_OPTIONS"] == "--max-old-space-size=355"
 
 
 def test_a_missing_package_is_told_that_no_requirements_are_installed(tmp_path):

@@ -4,6 +4,7 @@ import os
 import posixpath
 import re
 import shlex
+import sys
 from typing import NamedTuple
 
 from arena.processes.launch import PYTHON
@@ -33,7 +34,7 @@ def _project(line: str, programs: str) -> str:
     """A project names its own programs. The one called `bot`, or else the only one, is run."""
     find = f"find {programs} -type f -perm -u+x ! -name '*.so*' ! -name '*.dylib'"
     return (
-        f"{line} && set -- $({find} -name bot | grep . || {find}) && "
+        f"{line} && set -f && IFS='\n' && set -- $({find} -name bot | grep . || {find}) && "
         'if [ $# = 1 ]; then cp "$1" .build/run; '
         'else echo "error: it makes $# programs, so call one bot: $*"; false; fi'
     )
@@ -55,21 +56,21 @@ LANGUAGES = (
         _named(".c"),
         (".c",),
         ("cc",),
-        _either("cc -O2 -std=? -Iinclude -o bot {sources} -lm -pthread", "gnu2x", "gnu17"),
+        _either("cc -O2 -std=? -Iinclude -o bot -x c {sources} -lm -pthread", "gnu2x", "gnu17"),
         "./bot",
     ),
     Recipe(
         _named(*_CPP),
         _CPP,
         ("c++",),
-        _either("c++ -O2 -std=? -Iinclude -o bot {sources} -pthread", "gnu++2b", "gnu++17"),
+        _either("c++ -O2 -std=? -Iinclude -o bot -x c++ {sources} -pthread", "gnu++2b", "gnu++17"),
         "./bot",
     ),
     Recipe(
         _named(".rs"),
         (".rs",),
         ("rustc",),
-        _either("rustc -O --edition ? -o bot {main}", "2021", "2024"),
+        _either("rustc -O --edition ? --crate-name bot -o bot {main}", "2021", "2024"),
         "./bot",
     ),
     JAVA,
@@ -101,6 +102,8 @@ BY_MARK = {mark: recipe for recipe in (*LANGUAGES, *PROJECTS) for mark in recipe
 BY_SUFFIX = {suffix: recipe for recipe in LANGUAGES for suffix in recipe.sources}
 
 _JAVA_COMMENT = re.compile(rb"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+_JAVA_NAME = rb"([\w$\x80-\xff]{1,200})"
+_LIBRARIES = {*sys.stdlib_module_names, "arena", "numpy"}
 _JAVA_TEST = re.compile(r"(^|/)tests?/|Tests?\.java$|module-info\.java$")
 
 
@@ -110,7 +113,7 @@ def suffix(name: str) -> str:
 
 def _declared(pattern: bytes, source: bytes) -> str:
     found = re.search(pattern, _JAVA_COMMENT.sub(b" ", source))
-    return found[1].decode() if found else ""
+    return found[1].decode(errors="ignore") if found else ""
 
 
 def java_package(source: bytes) -> str:
@@ -119,11 +122,11 @@ def java_package(source: bytes) -> str:
 
 def java_class(source: bytes) -> str:
     """The name that the file must have."""
-    public = _declared(rb"(?m)(?:^|;[ \t]*)public\s+(?:final\s+)?class\s+(\w{1,200})", source)
+    public = _declared(rb"(?m)(?:^|;[ \t]*)public\s+(?:final\s+)?class\s+" + _JAVA_NAME, source)
     return (
         public
         or _declared(rb"\bclass\s+(Bot|Main)\b", source)
-        or _declared(rb"\bclass\s+(\w{1,200})", source)
+        or _declared(rb"\bclass\s+" + _JAVA_NAME, source)
         or "Bot"
     )
 
@@ -144,6 +147,10 @@ def lines(recipe: Recipe, main: str, files: Files) -> tuple[list[str] | None, li
         name = (
             _declared(rb"(?i)\bclass\s+(%b)\b" % re.escape(os.fsencode(name)), files[main]) or name
         )
+    if suffix(main) == ".py" and name in _LIBRARIES and sources == [main]:
+        recipe = recipe._replace(run=f"{PYTHON} -P {{main}}")  # or it would hide that library
+    if suffix(main) == ".mjs" and not main.endswith(".mjs"):  # Node knows only the lower case
+        recipe = recipe._replace(build="cp {main} {folder}/bot.mjs", run="node {folder}/bot.mjs")
     values = {
         "main": [main],
         "folder": [folder or "."],
