@@ -197,7 +197,12 @@ _WITH_SECRETS: Final = {
 }
 
 _OTHERS: Final = {
-    "2048": Facts("twenty_forty_eight.h:160", highest=_highest_2048),
+    "2048": Facts(
+        "twenty_forty_eight.h:160",
+        "'max_tile' must be at least 4",
+        lambda given: given.get("max_tile", 4) < 4,
+        highest=_highest_2048,
+    ),
     "antichess": Facts("chess.h:73", seats=_BLACK_WHITE),
     "breakthrough": Facts("breakthrough.h:37", seats=_BLACK_WHITE),
     "checkers": Facts(

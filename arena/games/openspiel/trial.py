@@ -6,6 +6,7 @@ Some games crash the process on a parameter that makes no sense, and a huge boar
 import contextlib
 import ctypes
 import json
+import os
 import resource
 import signal
 import subprocess
@@ -25,7 +26,7 @@ _TOO_BIG: Final = 3  # an exit code
 
 def try_apart(name: str, parameters: str) -> None:
     """Raises `InputError` unless it is safe to load these parameters, which are JSON."""
-    command = [sys.executable, "-P", "-c", _SCRIPT, name]
+    command = [sys.executable, "-P", "-c", _SCRIPT, name, str(os.getpid())]
     code = subprocess.run(command, input=parameters.encode(), capture_output=True).returncode
     with_these = f"with the parameters {parameters[:300]}"
     if code == _TOO_BIG:
@@ -52,6 +53,8 @@ def main(load: Callable[[str, Any], Any]) -> None:
     """Any other error is left for the caller to meet and to put into words."""
     if sys.platform == "linux":  # OpenSpiel's C++ runs on, whatever becomes of the arena
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, int(signal.SIGKILL))
+    if os.getppid() != int(sys.argv[2]):  # the arena ended before that took effect
+        return
     _lower(resource.RLIMIT_CORE, 0)
     _lower(resource.RLIMIT_CPU, _MOST_SECONDS)
     _lower(resource.RLIMIT_DATA, _MOST_MB << 20)
