@@ -9,6 +9,7 @@ from typing import Protocol
 import psutil
 
 from arena.errors import ArenaError
+from arena.processes import family
 from arena.processes.cores import core_count, core_share, usable_cores
 from arena.referee.jobs import Record, Reply, Setup, Task
 from arena.workers.process import Forker
@@ -67,7 +68,7 @@ class LocalWorkers:
         raise_file_limit()
         self.setup, self.warn = setup, warn
         self.may_crowd = size > core_count()
-        self.measured = (0.0, 0.0)  # when, and the CPU time that the games had used by then
+        self.measured = (0.0, 0.0)  # when, and the CPU time that the games had wanted by then
         cores = usable_cores()
         self.vacant = [
             core_share(n, size)
@@ -141,12 +142,14 @@ class LocalWorkers:
         (then, before), now = self.measured, time.monotonic()
         if now - then < _CROWDED_S or not self.forker.process:
             return
-        used, count, cores = 0.0, len(self.workers), core_count()
-        for process in psutil.Process(self.forker.process.pid).children(recursive=True):
+        pid, count, cores = self.forker.process.pid, len(self.workers), core_count()
+        # Waits for a core count too, or a machine that others load would hide the need.
+        used = sum(waited for _, waited in family.usage(pid).by_thread.values())
+        for process in psutil.Process(pid).children(recursive=True):
             with contextlib.suppress(psutil.Error):
                 used += sum(process.cpu_times()[:4])  # with that of its ended children
         self.measured = (now, used)
-        if then and count > cores and used - before > (now - then) * cores / 2:
+        if then and count > cores and used - before > 0.75 * cores * (now - then):
             self.may_crowd = False
             self.warn(f"{count} busy workers share {cores} cores, so engines may lose on time")
 
