@@ -10,8 +10,8 @@ from speed import Bench, Row, one_core
 
 from arena.version import is_compiled
 
-# Each game with its deals, and the ratio that it should reach with `legal` alone.
-GAMES = {"connect_four": (1500, 0.25), "chess": (40, None)}
+# Each game with its deals, and the ratios that it should reach with `legal` alone and with all.
+GAMES = {"connect_four": (1500, 0.25, 0.35), "chess": (40, None, 0.15)}
 
 
 def main() -> None:
@@ -28,7 +28,7 @@ def main() -> None:
             run = rig.play(game=f"openspiel:{name}", deals=deals, engines=rig.instant_pair(wants))
             return rate_of(run, "plies")
 
-        for name, (deals, target) in GAMES.items():
+        for name, (deals, target, full_target) in GAMES.items():
             plain, full, bare = medians(
                 options.repeats,
                 partial(moves_a_second, name, deals, "legal"),
@@ -37,7 +37,9 @@ def main() -> None:
             )
             rows = [
                 Row(f"moves/s with legal: {name}", plain, bare, at_least=target),
-                Row(f"moves/s with moves, view and legal: {name}", full, bare),
+                Row(
+                    f"moves/s with moves, view and legal: {name}", full, bare, at_least=full_target
+                ),
             ]
             print(*rows, sep="\n", flush=True)
 
