@@ -15,7 +15,7 @@ from typing import NamedTuple
 import arena
 from arena.config.document import Document
 from arena.referee.jobs import Job, Moves, Record, Slot
-from arena.results.engines import EngineSettings, StoredEngine
+from arena.results.engines import EngineSettings, HandIn, StoredEngine
 from arena.results.manifest import StoredAnchor
 from arena.results.store import Store, writing
 from arena.tournament.plan import make_plan
@@ -90,7 +90,9 @@ def make_season(folder: Path, entrants: int) -> None:
             version=version,
             settings=EngineSettings(command=["python3", "bot.py"]),
             stored_copy=f"{rng.getrandbits(80):020x}",
-            replaced=version < VERSIONS,
+            kind="entry",
+            hand_in=HandIn(),
+            status="replaced" if version < VERSIONS else "active",
         )
         for version in range(1, VERSIONS + 1)
         for team in rng.sample(teams, entrants)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, NamedTuple
 
 from arena.analysis.rating_table import RatingTable
+from arena.contest.hand_ins import waiting_entrants
 from arena.contest.marks import by_roster, reasons
 from arena.formats.base import Format
 from arena.lazy import Lazy
@@ -82,5 +83,6 @@ def standings(
         frame["status"] = pd.array([e.status for e in shown], dtype="string")
         frame["reason"] = pd.array(reasons(shown, newest, engines), dtype="string")
         if roster := reader.manifest.roster:
-            return by_roster(frame, shown, roster, reader.path.parent)
+            waiting = waiting_entrants(reader.manifest, reader.path.parent)
+            return by_roster(frame, shown, roster, waiting)
     return frame

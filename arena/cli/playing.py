@@ -61,7 +61,8 @@ def carry_out(
         raise unknown("condition", word, CONDITIONS)
     keys = {key: value for key, value in keys.items() if value is not None}
     if dry_run:
-        _dry_run(api.plan_for(file, keys).for_run(None))
+        plan = api.plan_for(file, keys)
+        _dry_run(plan.for_run(options.get("out") or plan.default_folder(), []))
         return
     finished = True
     try:

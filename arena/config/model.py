@@ -114,7 +114,7 @@ class Anchor(Section):
         return {"engine": word}
 
 
-def _deadline(value: object) -> datetime:
+def read_deadline(value: object) -> datetime:
     """A day alone lasts to its end, and a time without a zone is this machine's."""
     text = re.sub(r" +(?=[Z+-])", "", str(value).strip().upper().replace("UTC", "Z"))
     with contextlib.suppress(ValueError, OverflowError):
@@ -125,7 +125,7 @@ def _deadline(value: object) -> datetime:
     raise InputError(f"must be a time such as 2027-01-15T23:59:00+01:00, not {value!r:.60}")
 
 
-Deadline = Annotated[datetime, BeforeValidator(_deadline), WithJsonSchema({"type": "string"})]
+Deadline = Annotated[datetime, BeforeValidator(read_deadline), WithJsonSchema({"type": "string"})]
 
 
 class Uploads(Section):
@@ -134,6 +134,20 @@ class Uploads(Section):
         default=100, description="For each entrant, in any 24 hours"
     )
     max_size: Size = Field(default=50 * 2**20, description="Of one file; 50MB by default")
+
+
+class RosterKeys(Section):
+    """The roster's file, and the headings of its columns where they are not the usual ones."""
+
+    file: Text
+    id: Text | None = Field(default=None, description="The heading of the ids")
+    name: Lines = Field(default=[], description="The heading of the names, or several to join")
+    team: Text | None = Field(default=None, description="The heading of the teams")
+    until: Text | None = Field(default=None, description="The heading of each row's own deadline")
+
+    @classmethod
+    def from_word(cls, word: str) -> dict[str, Any]:
+        return {"file": word}
 
 
 class CommonKeys(Section):
@@ -166,8 +180,8 @@ class CommonKeys(Section):
     on_broken: Annotated[str, one_of(["refuse", "exclude"])] = "refuse"
     engine_defaults: EngineKeys = Field(default_factory=EngineKeys)
     cluster: Text | None = Field(default=None, description="A Dask scheduler's address")
-    entries: Lines = Field(default=[], description="Folders or files, such as submissions/*")
-    roster: Text | None = Field(default=None, description="A CSV file with `id` and `name`")
+    entries: Lines = Field(default=[], description="Such as submissions/* or in/hw3-{id}")
+    roster: RosterKeys | None = Field(default=None, description="A CSV file with an `id` column")
     uploads: Uploads | None = Field(default=None, description="Hand-in by link; {} turns it on")
     engines: list[Engine] = []
 
@@ -236,7 +250,7 @@ def json_schema() -> dict[str, Any]:
                 notes = {k: value.pop(k) for k in ("title", "description", "default") if k in value}
                 forms = [form for form in value.get("anyOf", [value]) if form != {"type": "null"}]
                 section["properties"][key] = {**notes, "anyOf": [*forms, {"enum": [None, *words]}]}
-    for name in ("Engine", "GameItem", "Anchor"):
+    for name in ("Engine", "GameItem", "Anchor", "RosterKeys"):
         schema["$defs"][name]["type"] = ["object", "string"]  # these have `from_word`
     needs = [
         {"oneOf": [{"required": ["game"]}, {"required": ["games"]}]},

@@ -1,5 +1,6 @@
 """A group of keys in a user's file, and the messages for what is wrong with one."""
 
+import os
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
@@ -37,8 +38,8 @@ class Section(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _tidy(cls, given: Any) -> Any:
-        if isinstance(given, str):
-            return cls.from_word(given)
+        if isinstance(given, str | os.PathLike):
+            return cls.from_word(os.fspath(given))
         if not isinstance(given, dict):
             return given
         tidy: dict[str, Any] = {}

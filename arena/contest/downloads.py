@@ -1,116 +1,92 @@
-"""Whose the files are that a course's system has delivered, and which of them belong together."""
+"""Sorts the files that `entries` matches by entrant, and names those that are nobody's."""
 
-import contextlib
-import functools
-import re
-from collections import defaultdict
-from datetime import datetime
+import json
+from collections import Counter, defaultdict
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from arena.contest.roster import Owners
+from arena.contest import layouts
+from arena.contest.layouts import ID, Named
+from arena.contest.roster import id_key
+from arena.errors import InputError
 from arena.programs import entries
-from arena.programs.entries.unpacking import is_clutter
-from arena.programs.loose_files import loose_file
 from arena.results.roster import Roster
-
-TOGETHER_S = 10  # files whose times are this close came in one download
-_GRADESCOPE = "submission_metadata.yml"
-
-
-class HandIn(NamedTuple):
-    files: tuple[Path, ...]  # more than one if they lie loose, and then the newest is first
-    stated: float | None = None  # when it was handed in, if its system says
 
 
 class Delivery(NamedTuple):
-    hand_ins: dict[str, list[HandIn]]  # by entrant
-    no_program: dict[str, str]  # by entrant, the names of its other files
-    notes: list[str]
-
-
-class _Submission(NamedTuple):
-    submitters: list[list[str]]  # each one's id, address and name
-    time: float | None
-
-
-def file_time(path: Path) -> float:
-    with contextlib.suppress(OSError):
-        return path.stat().st_mtime
-    return 0
-
-
-def _submission(keys: dict[str, Any]) -> _Submission:
-    people = keys.get(":submitters") or []
-    submitters = [[str(one.get(key, "")) for key in (":sid", ":email", ":name")] for one in people]
-    with contextlib.suppress(ValueError):
-        written = re.sub(r" (?=[Z+-])", "", str(keys.get(":created_at")))
-        return _Submission(submitters, datetime.fromisoformat(written).timestamp())
-    return _Submission(submitters, None)
-
-
-@functools.lru_cache(16)
-def _submissions(file: Path, mark: int) -> dict[str, _Submission] | None:
-    """Gradescope's folders, by name; None if its file cannot be read. `mark` is for the cache."""
-    import yaml
-
-    try:  # with a base loader, ids stay text
-        listed = yaml.load(file.read_bytes(), getattr(yaml, "CBaseLoader", yaml.BaseLoader))
-        return {name: _submission(keys) for name, keys in listed.items()}
-    except (OSError, yaml.YAMLError, AttributeError):
-        return None
-
-
-def _gathered(paths: list[Path]) -> list[HandIn]:
-    """One entrant's files as hand-ins. Of loose files, an earlier download's are passed over."""
-    loose: defaultdict[tuple[Path, str], list[tuple[int, Path]]] = defaultdict(list)
-    hand_ins = []
-    for path in paths:
-        if named := loose_file(path):
-            loose[path.parent, named.user].append((named.number, path))
-        elif entries.is_entry(path):
-            hand_ins.append(HandIn((path,)))
-    for numbered in loose.values():
-        files = [path for _, path in sorted(numbered, reverse=True)]
-        if newest := next(filter(entries.is_entry, files), None):
-            since = file_time(newest) - TOGETHER_S
-            hand_ins.append(HandIn(tuple(path for path in files if file_time(path) >= since)))
-    return hand_ins
+    files: dict[str, list[Named]]  # by entrant; `authors` has only that entrant's ids by now
+    paths: list[Path]  # all that was matched, whoever's it is
+    notes: list[str]  # for the organiser
+    advice: dict[Path, tuple[str, str]]  # for what fits no layout: an id in it, and a pattern
 
 
 def name_of(path: Path) -> str:
     return path.name.encode(errors="replace").decode()
 
 
-def sort_out(paths: list[Path], roster: Roster) -> Delivery:
-    owners = Owners(roster)
-    files: defaultdict[str, list[Path]] = defaultdict(list)
-    hand_ins: defaultdict[str, list[HandIn]] = defaultdict(list)
-    lists = {folder / _GRADESCOPE for folder in {path.parent for path in paths}}
-    listed = {f.parent: _submissions(f, entries.signature([f])) for f in lists if f.exists()}
-    notes = [
-        f"{folder.name}/{_GRADESCOPE} cannot be read, so it is not known whose the folders are"
-        for folder, submissions in sorted(listed.items())
-        if submissions is None
-    ]
-    for path in paths:
-        submission = (listed.get(path.parent) or {}).get(path.name)
-        if submission and submission.submitters:
-            for words in submission.submitters:
-                if member := next(filter(None, map(owners.of, words)), None):
-                    hand_ins[member.entrant].append(HandIn((path,), submission.time))
-                else:
-                    who = ", ".join(filter(None, words))
-                    notes.append(f"{name_of(path)} is by {who}, who is not on the roster")
-        elif is_clutter(path.name) or path.name.startswith("."):
+def entries_line(patterns: list[str], delivery: Delivery) -> str:
+    """The line of the tournament file that would take the downloads which fit no layout."""
+    more = dict.fromkeys(pattern for _, pattern in delivery.advice.values())
+    kept = patterns if delivery.files else []
+    return f"entries: {json.dumps([*kept, *more], ensure_ascii=False)}"
+
+
+def _named(path: Path, found_by: list[tuple[str, str]], ids: dict[str, str]) -> Named | None:
+    """A pattern with `{id}` comes before the layouts, unless it gives nobody on the roster."""
+    own = [layouts.by_pattern(path, word, pattern) for word, pattern in found_by if ID in pattern]
+    words = [word for named in own if named for word in named.authors[0]]
+    by_pattern = Named(path, "your own", [words]) if words else None
+    if any(id_key(word) in ids for word in words) or len(own) == len(found_by):
+        return by_pattern
+    return layouts.by_layout(path, ids) or by_pattern
+
+
+def _owners(named: Named, ids: dict[str, str], notes: list[str]) -> dict[str, list[str]]:
+    """The ids of its authors, by entrant."""
+    owners: dict[str, list[str]] = {}
+    for words in named.authors:
+        known = [key for key in map(id_key, words) if key in ids]
+        names = sorted({ids[key] for key in known})
+        if len(names) == 1:
+            owners.setdefault(names[0], []).append(known[0])
+        elif names:
+            who = " or ".join(names)
+            notes.append(f"{name_of(named.path)} could be by {who}, so it plays for nobody")
+        elif entries.is_entry(named.path):
+            who = f": nobody has the id {words[0]!r}" if words and words[0] else ""
+            notes.append(f"{name_of(named.path)} matches nobody on the roster{who}")
+    return owners
+
+
+def sort_out(patterns: list[str], base: Path, roster: Roster | None) -> Delivery:
+    """Without a roster, a file's name or its `{id}` is the name of its entrant."""
+    found: defaultdict[Path, list[tuple[str, str]]] = defaultdict(list)
+    for path, word, pattern in layouts.matches(patterns, base):
+        found[path].append((word, pattern))
+    ids = {id_key(member.id): member.entrant for member in roster.members} if roster else {}
+    files: defaultdict[str, list[Named]] = defaultdict(list)
+    notes: list[str] = []
+    strays: dict[Path, list[tuple[str, str]]] = {}
+    for path, found_by in found.items():
+        if path.name.startswith("."):
             continue
-        elif path.parent in listed and re.fullmatch(r"submission_\d+", path.name):
-            notes.append(f"{path.name} matches nobody on the roster")  # its number is no id
-        elif member := owners.of(path.name):
-            files[member.entrant].append(path)
+        try:
+            named = _named(path, found_by, ids) if roster or ID in found_by[0][1] else None
+        except InputError as error:
+            notes.append(f"{error}, so it is not known whose the folders beside it are")
+            continue
+        if roster and named:
+            for entrant, own in _owners(named, ids, notes).items():
+                files[entrant].append(named._replace(authors=[own]))
+        elif roster and entries.is_entry(path):
+            strays[path] = list(layouts.patterns_for(found_by[0][0], path, ids))
         elif entries.is_entry(path):
-            notes.append(f"{name_of(path)} matches nobody on the roster")
-    for entrant, own in files.items():
-        hand_ins[entrant] += _gathered(own)
-    no_program = {e: ", ".join(map(name_of, own)) for e, own in files.items() if not hand_ins[e]}
-    return Delivery({e: found for e, found in hand_ins.items() if found}, no_program, notes)
+            name = named.authors[0][0] if named else entries.entry_name(path) or "entry"
+            files[name].append(Named(path, "plain", [[name]]))
+    # The pattern that takes the most files is the likeliest, as where an id is in `hw-3` too.
+    uses = Counter(pattern for choices in strays.values() for _, pattern in choices)
+    advice = {p: max(own, key=lambda pair: uses[pair[1]]) for p, own in strays.items() if own}
+    for path in strays:
+        hint = f"; the pattern {advice[path][1]} in 'entries' would" if path in advice else ""
+        notes.append(f"{name_of(path)} matches nobody on the roster{hint}")
+    return Delivery(dict(files), list(found), list(dict.fromkeys(notes)), advice)

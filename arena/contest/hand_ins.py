@@ -1,85 +1,169 @@
-"""What has been handed in, by entrant. Without a roster, a file's name makes the entrant."""
+"""What each entrant has handed in, in order. Downloads are put on the shelf as uploads are.
 
-import glob
+A download arrives when it is first seen, or when its contents have changed. It is known by its
+name and its contents, so downloading it again changes nothing. Files' times play no part.
+"""
+
 import os
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
-from arena.contest.downloads import name_of, sort_out
-from arena.contest.newest import Newest
-from arena.contest.shelf import last_uploads
-from arena.contest.teams import with_leavers
-from arena.processes.launch import joined
-from arena.programs import entries
-from arena.programs.entry import EntryProgram
-from arena.programs.loose_files import LooseFiles, loose_file
-from arena.programs.uploaded import Uploaded
+from arena.contest import shelf
+from arena.contest.downloads import Delivery, name_of
+from arena.contest.gathering import Contents, Download, gather
+from arena.contest.register import Register, Sighting, read_register
+from arena.errors import ArenaError
+from arena.results.engines import HandIn, StoredEngine, newest_versions
+from arena.results.manifest import Manifest
 from arena.results.roster import Roster
 
-BACKLOG = 3  # of an entrant's uploads that wait, so many of the last are tried
+
+@dataclass(frozen=True)
+class HandIns:
+    """One look at a class. Only `take_in` writes, and the run's folder must be held for it."""
+
+    folder: Path  # of the run
+    base: Path  # of the tournament file
+    roster: Roster | None
+    delivery: Delivery
+    register: Register
+    since: dict[str, float]  # by entrant, the time of the first hand-in that this run is to take
+
+    def shelves(self) -> dict[str, shelf.Shelf]:
+        """Of the entrants that have handed something in."""
+        shelves = self.register.shelves(self.folder)
+        return {
+            name: shelves[name]
+            for name in (self.roster.teams() if self.roster else self.delivery.files)
+            if name in self.delivery.files or not shelves[name].is_empty()
+        }
+
+    def is_new(self, entrant: str, download: Download, digest: str) -> bool:
+        """Whether it arrives now. From now on, it has been seen."""
+        folder = os.path.relpath(download.parts[0].path.parent, self.base)
+        folder, new = folder.encode(errors="replace").decode(), True
+        now = Sighting(names=download.names, folder=folder, contents=digest, entrant=entrant)
+        for author in download.parts[0].authors[0]:
+            seen = self.register.seen.setdefault(author, [])
+            named = [sighting for sighting in seen if sighting.names == now.names]
+            here = [sighting for sighting in named if sighting.folder == now.folder]
+            last = (here or named or [now])[-1]
+            if same := last is not now and last.contents == now.contents:
+                now.entrant, new = last.entrant, False
+            if not (here and same):
+                seen[:] = [*(sighting for sighting in seen if sighting not in here), now]
+        return new
+
+    def put(
+        self, entrant: str, download: Download, contents: Contents, moment_ns: int | None = None
+    ) -> None:
+        first, own = download.parts[0], self.register.shelves(self.folder)[entrant]
+        hand_in = HandIn(dated=first.dated, marked_late=first.late)
+        facts = shelf.Facts(
+            source=download.title,
+            hand_in=hand_in,
+            left_out=[name.encode(errors="replace").decode() for name in contents.left_out],
+            problem=contents.problem.encode(errors="replace").decode(),
+        )
+        with shelf.drafting(self.folder) as draft:
+            for name, data in contents.files.items():
+                (draft / name).parent.mkdir(parents=True, exist_ok=True)
+                (draft / name).write_bytes(data)
+            if not contents.files:
+                (draft / "entry").mkdir()
+            (draft / shelf.FACTS).write_text(facts.model_dump_json(), encoding="utf-8")
+            shelf.settle(draft)
+            with shelf.exclusively(self.folder):
+                own.keep(draft, moment_ns)
+        own.settle()
+
+    def _forget(self, download: Download) -> None:
+        for author in download.parts[0].authors[0]:
+            self.register.seen[author] = [
+                sighting
+                for sighting in self.register.seen[author]
+                if sighting.names != download.names
+            ]
+
+    def _take_downloads(self, entrant: str) -> None:
+        files = self.delivery.files[entrant]
+        authors = {author for file in files for author in file.authors[0]}
+        known = [one.names for author in authors for one in self.register.seen.get(author, ())]
+        found = sorted(gather(files, known), key=lambda download: download.order or 0)
+        digests = [(download, download.read().digest()) for download in found]
+        arrived = [pair for pair in digests if self.is_new(entrant, *pair)]
+        # The members of a team may all have handed in the same.
+        same = len({digest for _, digest in arrived}) == 1
+        new = [download for download, _ in (arrived[:1] if same else arrived)]
+        orders = {download.order for download in new}
+        layouts = {download.parts[0].layout for download in new}
+        if new[1:] and (None in orders or len(orders) < len(new) or len(layouts) > 1):
+            both = Download([part for download in new for part in download.parts])
+            problem = f"it was handed in twice, as {both.title}, and the organiser must keep one"
+            for download in new:  # so that the one that is kept arrives
+                self._forget(download)
+            if self.is_new(entrant, both, ""):
+                self.put(entrant, both, Contents({}, [], problem))
+            return
+        for download in new:
+            self.put(entrant, download, download.read())
+
+    def take_in(self, entrants: Iterable[str]) -> None:
+        """Put on the shelf what has arrived of these entrants' downloads."""
+        try:
+            for entrant in entrants:
+                self._take_downloads(entrant)
+        except OSError as error:
+            raise ArenaError(
+                f"cannot keep the hand-ins in {self.folder / shelf.UPLOADS}: {error.strerror}. "
+                "Nobody is left out for that: put it right, and run the same command again"
+            ) from error
+        self.register.save(self.folder)
+
+    def roster_to_store(self) -> Roster | None:
+        """With the notes for the organiser, and what came from those who gave no program."""
+        if self.roster is None:
+            return None
+        shelves, no_program = self.register.shelves(self.folder), {}
+        for entrant, files in self.delivery.files.items():
+            if shelves[entrant].is_empty():
+                seen = (one for f in files for one in self.register.seen.get(f.authors[0][0], ()))
+                former = next((f", which was made for {one.entrant}" for one in seen), "")
+                no_program[entrant] = ", ".join(name_of(file.path) for file in files) + former
+        notes = (*self.roster.notes, *self.delivery.notes)
+        return self.roster.model_copy(update={"notes": notes, "no_program": no_program})
 
 
-class Found(NamedTuple):
-    sources: tuple[Path, ...]
-    kind: type[EntryProgram] = EntryProgram
-
-
-class HandIns(NamedTuple):
-    found: dict[str, Found]
-    roster: Roster | None = None  # with notes on what matches none of its rows
-    paths: tuple[Path, ...] = ()  # with a roster, all that was delivered, whether it plays or not
-
-    def times(self, names: Iterable[str]) -> dict[str, float]:
-        """Of the hand-ins that play for those of these entrants that are on the roster."""
-        seen = self.roster.seen if self.roster else {}
-        return {name: seen[name] for name in names if name in seen}
-
-
-def _matches(patterns: list[str], base: Path) -> list[Path]:
-    paths: dict[Path, None] = {}
-    for pattern in map(os.path.expanduser, patterns):
-        literal = [pattern] if (base / pattern).exists() else []
-        for word in literal or sorted(glob.glob(pattern, root_dir=base)):
-            paths[joined(base, word)] = None
-    return list(paths)
-
-
-def by_name(patterns: list[str], base: Path) -> HandIns:
-    """A name that has two sources is refused when it is unpacked."""
-    found: defaultdict[str, list[Path]] = defaultdict(list)
-    for path in filter(entries.is_entry, _matches(patterns, base)):
-        found[entries.entry_name(path) or "entry"].append(path)
-    return HandIns({name: Found(tuple(paths)) for name, paths in found.items()})
-
-
-def by_roster(
-    patterns: list[str], base: Path, roster: Roster, folder: Path | None, taken: Mapping[str, float]
+def look_at(
+    folder: Path,
+    base: Path,
+    roster: Roster | None,
+    delivery: Delivery,
+    known: list[StoredEngine],
+    fresh: bool,
 ) -> HandIns:
-    """Each entrant's newest. The uploads are in the run's `folder`, which must be held.
+    """`known` are the versions in the run's folder. A `fresh` start sets them aside."""
+    register = read_register(folder)
+    teams = roster.teams() if roster else {name: [] for name in delivery.files}
+    register.enrol(teams, () if fresh else {engine.entrant for engine in known})
+    if not fresh:
+        return HandIns(folder, base, roster, delivery, register, {})
+    # What was downloaded for an entrant that is no more arrives again, and each entrant begins
+    # with its last good hand-in.
+    names = {name for one in register.entrants if one.names[-1] in teams for name in one.names}
+    for seen in register.seen.values():
+        seen[:] = [sighting for sighting in seen if sighting.entrant in names]
+    since = {engine.entrant: engine.offered for engine in known if not engine.problem}
+    return HandIns(folder, base, roster, delivery, register, since)
 
-    Uploads since the times in `taken` come in turn, so that a good one can play on in the place of
-    a broken one that followed it at once.
-    """
-    paths = _matches(patterns, base)
-    owners = with_leavers(roster, folder, taken) if folder else roster
-    delivery, newest = sort_out(paths, owners), Newest(folder)
-    found, seen, notes = {}, {}, [*roster.notes, *delivery.notes]
-    for entrant, members in owners.teams().items():
-        uploads = last_uploads(folder, members, BACKLOG) if folder else []
-        time, files = newest.of(delivery.hand_ins.get(entrant, []))
-        if later := [upload for upload in uploads if upload.time >= time]:
-            upload = next((u for u in later if u.time > taken.get(entrant, 0)), later[-1])
-            found[entrant], seen[entrant] = Found((upload.path,), Uploaded), upload.time
-        elif files:
-            kind = LooseFiles if loose_file(files[0]) else EntryProgram
-            found[entrant], seen[entrant] = Found(files, kind), time
-            if uploads:  # a file's time may be that of its download, and not of its hand-in
-                notes.append(
-                    f"{name_of(files[0])} is newer than the last upload of {entrant}, and counts "
-                    "in its place. Remove it if it was handed in earlier"
-                )
-    newest.remember()
-    told = {"notes": tuple(notes), "no_program": delivery.no_program}
-    return HandIns(found, roster.model_copy(update=told | {"seen": seen}), tuple(paths))
+
+def waiting_entrants(manifest: Manifest, folder: Path) -> set[str]:
+    """Those on the roster whose newest hand-in the run has yet to take in."""
+    newest, shelves = newest_versions(manifest.engines), read_register(folder).shelves(folder)
+    return {
+        name
+        for name in (manifest.roster.teams() if manifest.roster else ())
+        for last in (shelves[name].hand_ins()[-1:] if name in shelves else ())
+        if name not in newest or (last.time > newest[name].offered and not newest[name].withdrawn)
+    }

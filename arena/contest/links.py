@@ -10,10 +10,12 @@ from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ValidationError, field_validator
 
-from arena.contest.shelf import UPLOADS, exclusively, rewrite
+from arena.contest.roster import id_key
+from arena.contest.shelf import UPLOADS, exclusively
 from arena.errors import ArenaError, InputError, unknown
+from arena.results.files import replacing
 from arena.results.roster import Roster
 
 LINKS = Path(UPLOADS, "links.json")
@@ -28,16 +30,26 @@ class Terms(BaseModel, defer_build=True):
 
 class Links(BaseModel, defer_build=True):
     entrants: dict[str, str] = {}  # by id, for the roster as it is now
-    tokens: dict[str, str] = {}  # by id in lower case; one that leaves and comes back keeps it
+    tokens: dict[str, str] = {}  # by `id_key`; one that leaves and comes back keeps it
     terms: Terms | None = None  # None if they only show feedback
+    deadlines: dict[str, float] = {}  # by entrant, with the roster's extensions
     withdrawn: list[str] = []
     watched: bool = False  # whether the latest run takes hand-ins in as they come
 
-    def token(self, member: str) -> str:
-        return self.tokens[member.casefold()]
+    @field_validator("tokens")
+    @classmethod
+    def _by_key(cls, tokens: dict[str, str]) -> dict[str, str]:
+        return {id_key(member): token for member, token in tokens.items()}
 
-    def team(self, member: str) -> list[str]:
-        return [other for other, name in self.entrants.items() if name == self.entrants[member]]
+    def token(self, member: str) -> str:
+        return self.tokens[id_key(member)]
+
+    def terms_for(self, entrant: str) -> Terms | None:
+        if not (self.terms and entrant in self.deadlines):
+            return self.terms
+        zone = self.terms.until.tzinfo if self.terms.until else None
+        until = datetime.fromtimestamp(self.deadlines[entrant]).astimezone(zone)
+        return self.terms.model_copy(update={"until": until})
 
 
 def _new_token() -> str:
@@ -65,7 +77,8 @@ def _changing(folder: Path) -> Iterator[Links]:
         with exclusively(folder):
             links = read_links(folder) if (folder / LINKS).exists() else Links()
             yield links
-            rewrite(folder / LINKS, links.model_dump_json(indent=1))
+            with replacing(folder / LINKS, private=True, lasting=True) as file:
+                file.write(links.model_dump_json(indent=1).encode())
     except OSError as error:
         raise ArenaError(f"cannot write to {folder / LINKS}: {error.strerror}") from None
 
@@ -79,8 +92,10 @@ def open_links(
     with _changing(folder) as links:
         links.entrants = {m.id: m.entrant for m in (roster.members if roster else ())}
         links.terms, links.withdrawn, links.watched = terms, withdrawn, watched
+        usual = terms.until.timestamp() if terms and terms.until else None
+        links.deadlines = roster.deadlines(usual) if roster else {}
         for member in links.entrants:
-            links.tokens.setdefault(member.casefold(), _new_token())
+            links.tokens.setdefault(id_key(member), _new_token())
 
 
 def _members(entrants: dict[str, str], who: str) -> list[str]:
@@ -98,5 +113,5 @@ def replace_links(folder: Path, people: list[str]) -> list[str]:
     entrants = read_links(folder).entrants
     members = [member for who in people for member in _members(entrants, who)]
     with _changing(folder) as links:
-        links.tokens |= {member.casefold(): _new_token() for member in members}
+        links.tokens |= {id_key(member): _new_token() for member in members}
     return members

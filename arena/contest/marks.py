@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import re
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from arena.contest.shelf import upload_times
+from arena.contest.lookalikes import lookalikes
 from arena.lazy import Lazy
-from arena.results.engines import StoredEngine, lookalikes
+from arena.results.engines import StoredEngine
 from arena.results.roster import Roster
 
 if TYPE_CHECKING:
@@ -43,28 +42,19 @@ def reasons(
     return ["; ".join(filter(None, own)) or None for own in parts]
 
 
-def waiting_entrants(roster: Roster, folder: Path) -> set[str]:
-    """Those whose newest hand-in came, or was still being built, when the run had stopped."""
-    return {
-        name
-        for name, ids in roster.teams().items()
-        if max([roster.seen.get(name, 0), *upload_times(folder, ids)]) > roster.taken.get(name, 0)
-    }
-
-
 def by_roster(
-    frame: pd.DataFrame, shown: list[StoredEngine], roster: Roster, folder: Path
+    frame: pd.DataFrame, shown: list[StoredEngine], roster: Roster, waiting: set[str]
 ) -> pd.DataFrame:
     """`frame` has a row for each of `shown`. Their order stays, and the missing come last."""
     # In a final, an entrant bears the name of the version that it qualified with.
-    rows = {without_version(e.entrant): row for row, e in enumerate(shown) if e.handed_in}
+    rows = {without_version(e.entrant): row for row, e in enumerate(shown) if e.hand_in}
     rows |= {engine.entrant: row for row, engine in enumerate(shown)}
     members = sorted(roster.members, key=lambda member: rows.get(member.entrant, len(shown)))
     whole = {name: "Int64" for name, kind in frame.dtypes.items() if kind.kind == "i"}
     marks = frame.astype(whole).reindex([rows.get(member.entrant, -1) for member in members])
     marks = marks.reset_index(drop=True)
-    waiting = waiting_entrants(roster, folder)
-    is_final = not roster.taken and any(engine.handed_in for engine in shown)
+    names = {member.entrant for member in members}
+    is_final = any(engine.hand_in and engine.entrant not in names for engine in shown)
     absence = "it is not in this final" if is_final else "nothing was handed in"
     for row, member in enumerate(members):
         if member.entrant in waiting and member.entrant in rows:

@@ -131,9 +131,6 @@ class SprtMatch(Format):
     def _repeated(self) -> float:
         return 1 - len(self.traces) / sum(self.counts) if self.traces else 0.0
 
-    def _changed_files(self) -> list[str]:
-        return [word for engine in self.manifest.engines for word in engine.changed]
-
     def state(self) -> Sprt:
         keys = {**self.test.model_dump(), "repeated": self._repeated()}
         if self.manifest.has_payoffs:
@@ -145,7 +142,7 @@ class SprtMatch(Format):
             state = sprt(self.counts, **keys)
         return dataclasses.replace(
             state,
-            verdict=None if self._changed_files() else state.verdict,
+            verdict=None if self.manifest.mixed else state.verdict,
             course=self.course,
             wins=self.results[1],
             draws=self.results[0],
@@ -157,7 +154,7 @@ class SprtMatch(Format):
         return Size({label: deals and deals * games[label] for label in games}, "at most")
 
     def _given_up(self) -> Literal["changed", "repeats", "cap"] | None:
-        if self._changed_files():
+        if self.manifest.mixed:
             return "changed"
         if self.course and not self.lower < self.course[-1] < self.upper:
             return None

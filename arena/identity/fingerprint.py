@@ -170,19 +170,19 @@ def _fill(
     said = mentions.files | {path for path in data if not loads.is_code(path)}
     rest = nearby | said
     others = {_word(path, folder): path for path in sorted(rest.difference(files.values(), hidden))}
-    record.files = {word: file_hash(path) for word, path in files.items()}
-    record.nearby = {word: file_hash(path) for word, path in others.items()}
-    record.mentioned = [
+    record.fingerprint.files = {word: file_hash(path) for word, path in files.items()}
+    record.fingerprint.nearby = {word: file_hash(path) for word, path in others.items()}
+    record.fingerprint.mentioned = [
         word for word, path in others.items() if path in said and not _COMPILED_FROM.fullmatch(word)
     ]
 
     def missing(words: Iterable[str]) -> list[str]:
         return [w for w in words if not (w.endswith(".log") or os.path.exists(locate(spec, w)))]
 
-    record.absent = missing(words)
+    record.fingerprint.absent = missing(words)
     places = [folder, *sorted(mentions.folders)]
     wanted = (_word(joined(p, expanded(w)), folder) for p in places for w in sorted(mentions.names))
-    record.awaited = missing(dict.fromkeys(islice(wanted, MAX_NEARBY)))
+    record.fingerprint.awaited = missing(dict.fromkeys(islice(wanted, MAX_NEARBY)))
 
 
 def take(
@@ -220,7 +220,9 @@ def take_of_copy(record: StoredEngine, spec: EngineSpec) -> None:
     outside = replace(spec, files=tuple(w for w in spec.files if os.path.isabs(expanded(w))))
     words = [*(w for w in _arguments(spec) if w != PYTHON), *listed_files(outside)]
     paths = {word: Path(expanded(word)) for word in words if os.path.isabs(expanded(word))}
-    record.files = {w: file_hash(p) for w, p in paths.items() if p.is_file() and _can_be_own(p)}
+    record.fingerprint.files = {
+        w: file_hash(p) for w, p in paths.items() if p.is_file() and _can_be_own(p)
+    }
 
 
 def take_of_python(
@@ -237,16 +239,25 @@ def take_of_python(
 
 def changes(earlier: StoredEngine, now: StoredEngine, spec: EngineSpec) -> list[str]:
     """The files by which a program is certainly no longer the one that `earlier` recorded."""
-    said = {w: earlier.nearby[w] for w in earlier.mentioned + now.mentioned if w in earlier.nearby}
+    said = {
+        w: earlier.fingerprint.nearby[w]
+        for w in earlier.fingerprint.mentioned + now.fingerprint.mentioned
+        if w in earlier.fingerprint.nearby
+    }
     certain = {
-        w: digest for w, digest in (said | earlier.files).items() if w not in earlier.outputs
+        w: digest
+        for w, digest in (said | earlier.fingerprint.files).items()
+        if w not in earlier.fingerprint.outputs
     }
     changed = changed_files(spec, certain)
-    if earlier.absent is None:  # that record may not have had all that is looked for now
+    if (
+        earlier.fingerprint.absent is None
+    ):  # that record may not have had all that is looked for now
         return changed
-    expected = {*earlier.absent, *earlier.awaited, *listed_files(spec)}
+    expected = {*earlier.fingerprint.absent, *earlier.fingerprint.awaited, *listed_files(spec)}
     added = sorted(
-        {*now.files, *now.mentioned} - {*earlier.files, *earlier.nearby, *earlier.outputs}
+        {*now.fingerprint.files, *now.fingerprint.mentioned}
+        - {*earlier.fingerprint.files, *earlier.fingerprint.nearby, *earlier.fingerprint.outputs}
     )
     return changed + [w for w in added if w in expected or loads.is_code(locate(spec, w))]
 

@@ -28,7 +28,7 @@ class Snapshot:
         `roots` hold more of its code, and `texts` are the values of a Python bot.
         """
         self.home = Path(spec.folder)
-        hashes = record.nearby | record.files
+        hashes = record.fingerprint.nearby | record.fingerprint.files
         paths = {word: locate(spec, word) for word in hashes}
         words = [*spec.command, *(word.partition("=")[2] for word in spec.command)]
         named = {
@@ -47,14 +47,14 @@ class Snapshot:
         meant = {word: moved.get(path, path) for word, path in record.paths.items()}
         record.paths = moved | meant
         # What it reaches by an absolute path, it goes on reading there.
-        code = [paths[word] for word in record.files if is_script(paths[word])]
+        code = [paths[word] for word in record.fingerprint.files if is_script(paths[word])]
         texts = [*texts, *spec.env.values(), *spec.init, *(w for w in spec.command if " " in w)]
         spelled = b" ".join([*map(read_start, code), *(t.encode(errors="replace") for t in texts)])
         homes = (
             re.escape(os.fsencode(p)) for p in {self.home, *(p.parent for p in self.files.values())}
         )
         if not re.search(rb"(?:%s)(?![\w.-])" % b"|".join(homes), spelled):
-            record.copied = list(self.files)
+            record.fingerprint.copied = list(self.files)
 
     def place(self, path: str | Path) -> str:
         """Where a path is in the copy, from the copy's own folder."""

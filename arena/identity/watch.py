@@ -85,9 +85,11 @@ class ProgramWatch:
         ]
         for file in self.code[engine.name]:  # it may have changed since its hash was taken
             file.differs = file_hash(file.path) != file.digest
-        skipped = {*engine.outputs, *engine.copied}
-        missing = dict.fromkeys([*(engine.absent or ()), *engine.awaited], UNREADABLE)
-        for word, digest in (missing | engine.nearby).items():
+        skipped = {*engine.fingerprint.outputs, *engine.fingerprint.copied}
+        missing = dict.fromkeys(
+            [*(engine.fingerprint.absent or ()), *engine.fingerprint.awaited], UNREADABLE
+        )
+        for word, digest in (missing | engine.fingerprint.nearby).items():
             if word not in skipped:
                 self.data.append((engine, _Watched(word, locate(at_home, word), digest)))
 
@@ -104,10 +106,16 @@ class ProgramWatch:
 
     def _write_off(self, files: list[tuple[StoredEngine, _Watched]]) -> bool:
         for engine, file in files:
-            engine.outputs = [*engine.outputs, os.path.relpath(file.path, engine.folder), file.word]
-            engine.outputs = list(dict.fromkeys(engine.outputs))
+            engine.fingerprint.outputs = [
+                *engine.fingerprint.outputs,
+                os.path.relpath(file.path, engine.folder),
+                file.word,
+            ]
+            engine.fingerprint.outputs = list(dict.fromkeys(engine.fingerprint.outputs))
         if files:
-            self.data = [(e, file) for e, file in self.data if file.word not in e.outputs]
+            self.data = [
+                (e, file) for e, file in self.data if file.word not in e.fingerprint.outputs
+            ]
         return bool(files)
 
     def engines_have_run(self) -> None:
@@ -120,7 +128,7 @@ class ProgramWatch:
         self._write_off([(engine, file) for engine, file in own if file.touched()])
         data, self.data = self.data, []
         for engine, file in data:
-            if engine.name in names and file.word in (engine.absent or ()):
+            if engine.name in names and file.word in (engine.fingerprint.absent or ()):
                 self.code[engine.name].append(file)
             else:
                 self.data.append((engine, file))
@@ -134,7 +142,9 @@ class ProgramWatch:
         rested, self.idle = idle and self.idle, idle
         for engine, file in self.data:
             before = file.signature
-            if not file.touched() or (rested and file.word in engine.mentioned + engine.awaited):
+            if not file.touched() or (
+                rested and file.word in engine.fingerprint.mentioned + engine.fingerprint.awaited
+            ):
                 continue  # if no bot can have written it, the intake makes a new version
             if before == _NO_FILE or (file.signature[0] > before[0] and file.only_grew(before[0])):
                 outputs.append((engine, file))
@@ -144,6 +154,10 @@ class ProgramWatch:
                     "may be by different programs."
                 )
                 outputs += [(engine, file)] * file.differs  # it will not stop changing
-                engine.nearby[file.word], file.digest, file.differs = digest, digest, True
+                engine.fingerprint.nearby[file.word], file.digest, file.differs = (
+                    digest,
+                    digest,
+                    True,
+                )
         self.next_look = started + _SHARE_OF_TIME * (time.monotonic() - started)
         return self._write_off(outputs) or notes != len(self.manifest.notes)

@@ -45,6 +45,7 @@ class Program:
     """An entrant's program as the file describes it. Preparing it gives the record of a version."""
 
     kind: ClassVar[str]
+    handed_in: ClassVar[bool] = False  # then its faults never stop a run
 
     name: str
     settings: EngineSettings
@@ -52,12 +53,15 @@ class Program:
     home: str = ""  # the folder of its own files, if it plays with them
     sources: tuple[Path, ...] = ()  # what it is copied from, if it does not
     withdrawn: bool = False
-    handed_in: bool = False  # one of the file's `entries`, whose faults never stop a run
 
     @classmethod
     def read(cls, name: str, own: Engine, defaults: EngineKeys, base: Path) -> Self | None:
         """The program that an item of `engines` describes, if it is of this kind."""
         raise NotImplementedError
+
+    def due(self, shop: Workshop, versions: list[StoredEngine]) -> list[Self]:
+        """What is to be prepared in turn, given the versions that its entrant has in the run."""
+        return [self]
 
     def prepare(self, record: StoredEngine, shop: Workshop, last: StoredEngine | None) -> None:
         """Copy and build it, and put its fingerprint in `record`. `last` is its last good version.
@@ -70,8 +74,10 @@ class Program:
         """The parts in which it is certainly not the program of an earlier record."""
         if earlier.stored_copy != now.stored_copy:
             return ["its files"]
-        same = [*earlier.files.values()] == [*now.files.values()]  # wherever they are by now
-        return [] if same else list(now.files or earlier.files)
+        same = [*earlier.fingerprint.files.values()] == [
+            *now.fingerprint.files.values()
+        ]  # wherever they are by now
+        return [] if same else list(now.fingerprint.files or earlier.fingerprint.files)
 
     def mark(self, shop: Workshop, last: StoredEngine | None) -> object:
         """Something that is quick to work out, and differs whenever its files may have changed."""
@@ -105,12 +111,13 @@ class Program:
         """Its record before it is prepared."""
         return StoredEngine(
             name=self.name,
+            entrant=self.name,
             kind=self.kind,
             added=time.time(),
+            offered=time.time(),
             settings=self.settings,
             folder=self.home,
-            withdrawn=self.withdrawn,
-            handed_in=self.handed_in,
+            status="withdrawn" if self.withdrawn else "active",
         )
 
     @property
@@ -119,12 +126,12 @@ class Program:
         return self.launch(self.draft(), Path(), self.env)
 
     def prepared(self, shop: Workshop, last: StoredEngine | None) -> StoredEngine:
-        """The record of it as it is now. `excluded` says why it cannot play, if it cannot."""
+        """The record of it as it is now. `problem` says why it cannot play, if it cannot."""
         record = self.draft()
         try:
             if self.withdrawn:
                 raise InputError("it was withdrawn")
             self.prepare(record, shop, last)
         except InputError as error:
-            record.excluded = str(error)
+            record.problem = str(error)
         return record

@@ -30,10 +30,14 @@ class BuiltIn(Program):
 
     def prepare(self, record: StoredEngine, shop: Workshop, last: StoredEngine | None) -> None:
         bot = self.settings.builtin or ""
-        record.files = {bot: VERSIONS[bot]}
+        record.fingerprint.files = {bot: VERSIONS[bot]}
 
     def changes(self, earlier: StoredEngine, now: StoredEngine) -> list[str]:
-        return [] if earlier.files == now.files else list(now.files)
+        return (
+            []
+            if earlier.fingerprint.files == now.fingerprint.files
+            else list(now.fingerprint.files)
+        )
 
     @classmethod
     def launch(cls, record: StoredEngine, copies: Path, env: Mapping[str, str]) -> EngineSpec:

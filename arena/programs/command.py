@@ -64,36 +64,40 @@ class Command(Program):
 
     def _inputs(self, shop: Workshop, last: StoredEngine | None) -> str:
         spec = self.spec
-        written = {locate(spec, word) for word in (last.outputs if last else ())}
+        written = {locate(spec, word) for word in (last.fingerprint.outputs if last else ())}
         return fingerprint.build_inputs(spec, shop.hidden | written)
 
     def _build(self, record: StoredEngine, shop: Workshop, last: StoredEngine | None) -> None:
-        spec, record.built_from = self.spec, self._inputs(shop, last)
+        spec, record.fingerprint.built_from = self.spec, self._inputs(shop, last)
         for other, done in shop.built:
             if (other.build, other.env) == (spec.build, spec.env):
                 record.build_log = done.build_log
                 return
-        before = last and (last.built_from, last.settings.build, last.settings.env)
-        same = before == (record.built_from, self.settings.build, self.settings.env)
+        before = last and (last.fingerprint.built_from, last.settings.build, last.settings.env)
+        same = before == (record.fingerprint.built_from, self.settings.build, self.settings.env)
         if last and same and locate(spec, spec.command[0]).exists():
-            record.build_log = last.build_log
             return
         shop.build(spec, record)
         built_from = self._inputs(shop, last)  # what it wrote is no reason to build again
         for done in (record, *(done for _, done in shop.built)):
-            done.built_from = built_from
+            done.fingerprint.built_from = built_from
 
     def _refuse_clashes(self, record: StoredEngine, shop: Workshop) -> None:
         """The later of two builds of one file would play under both names, or not be made."""
         spec = self.spec
         for other, done in shop.built:
-            alike = done.files.keys() == record.files.keys() and _recipe(other) != _recipe(spec)
-            if words := changed_files(other, done.files) or list(done.files) * alike:
-                done.excluded = (
+            alike = done.fingerprint.files.keys() == record.fingerprint.files.keys() and _recipe(
+                other
+            ) != _recipe(spec)
+            if (
+                words := changed_files(other, done.fingerprint.files)
+                or list(done.fingerprint.files) * alike
+            ):
+                done.problem = (
                     f"{done.name} and {self.name} build the same file in different ways: "
                     f"{', '.join(words[:5])} in {self.home}. Give each a 'dir' or a file of its own"
                 )
-                raise InputError(done.excluded)
+                raise InputError(done.problem)
         shop.built.append((spec, record))
 
     def changes(self, earlier: StoredEngine, now: StoredEngine) -> list[str]:
@@ -101,7 +105,17 @@ class Command(Program):
 
     def mark(self, shop: Workshop, last: StoredEngine | None) -> object:
         spec = self.spec
-        known = [*last.program_files(), *last.awaited, *(last.absent or ())] if last else []
+        known = (
+            [
+                *last.fingerprint.program_files(),
+                *last.fingerprint.awaited,
+                *(last.fingerprint.absent or ()),
+            ]
+            if last
+            else []
+        )
         words = sorted({*known, *listed_files(spec), spec.command[0]})
-        paths = tuple(locate(spec, w) for w in words if not (last and w in last.outputs))
+        paths = tuple(
+            locate(spec, w) for w in words if not (last and w in last.fingerprint.outputs)
+        )
         return signature(paths), spec.build and self._inputs(shop, last)

@@ -17,16 +17,7 @@ from arena.programs.workshop import Workshop
 from arena.results.engines import StoredEngine
 from arena.results.schema import PROGRAMS
 
-_ITS_STORY = (
-    "name",
-    "entrant",
-    "version",
-    "added",
-    "settings",
-    "withdrawn",
-    "replaced",
-    "on_trial",
-)
+_ITS_STORY = {"name", "entrant", "version", "added", "settings", "status", "first_forfeits"}
 
 
 def launch_again(engine: StoredEngine, run_folder: Path, env: Mapping[str, str]) -> EngineSpec:
@@ -44,7 +35,7 @@ def launch_again(engine: StoredEngine, run_folder: Path, env: Mapping[str, str])
     if spec.copy and not Path(spec.folder).is_dir():
         raise InputError(f"the copy of {name} is missing from {Path(spec.folder).parent}")
     at_home = replace(spec, folder=engine.folder or spec.folder)
-    if changed := changed_files(at_home, engine.files_in_place(mentioned=True)):
+    if changed := changed_files(at_home, engine.fingerprint.files_in_place(mentioned=True)):
         raise InputError(
             f"{name} is no longer the program that played there: {shlex.join(changed)} in "
             f"{at_home.folder} changed or went"
@@ -69,8 +60,9 @@ class Earlier(Program):
         )
 
     def draft(self) -> StoredEngine:
-        kept = self.stored.model_dump(exclude=set(_ITS_STORY))
-        return StoredEngine(**kept, name=self.name, settings=self.settings)
+        kept = self.stored.model_dump(exclude=_ITS_STORY)
+        kept["build_log"] = self.stored.build_log
+        return StoredEngine(**kept, name=self.name, entrant=self.name, settings=self.settings)
 
     @property
     def spec(self) -> EngineSpec:

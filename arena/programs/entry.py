@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Self
 
 from arena.config.model import Engine, EngineKeys, ProgramKeys
-from arena.errors import InputError
 from arena.identity import fingerprint
 from arena.processes.launch import joined
 from arena.programs import entries
@@ -26,14 +25,14 @@ def only_word(own: Engine) -> str:
 
 
 def outside_files(last: StoredEngine | None) -> list[Path]:
-    return [Path(word).expanduser() for word in (last.files if last else ())]
+    return [Path(word).expanduser() for word in (last.fingerprint.files if last else ())]
 
 
-def _copy_names(entry: entries.Entry, settings: EngineSettings) -> list[str]:
-    """A build may read `env`, so that counts. Some stores have the second name, which lacks it."""
+def _copy_name(entry: entries.Entry, settings: EngineSettings) -> str:
+    """A build may read `env`, so that counts."""
     plain = entry.digest(settings.build)
     steered = settings.build and settings.env
-    return [derive(plain, repr(sorted(settings.env.items())))[:20] if steered else plain, plain]
+    return derive(plain, repr(sorted(settings.env.items())))[:20] if steered else plain
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,33 +52,23 @@ class EntryProgram(Program):
         return replace(cls.of(name, (path,), own, defaults), origin=home)
 
     @classmethod
-    def of(
-        cls,
-        name: str,
-        sources: tuple[Path, ...],
-        own: Engine,
-        defaults: EngineKeys,
-        handed_in: bool = False,
-    ) -> Self:
+    def of(cls, name: str, sources: tuple[Path, ...], own: Engine, defaults: EngineKeys) -> Self:
         """`own` is what the organiser has set for this one entry."""
         settings, env = settings_of(own, defaults, "builtin")
         command = (own.command if own.entry else None) or defaults.command
         asked = [keys.sandbox for keys in (own, defaults) if keys.sandbox is not None]
-        sandbox = asked[0] if asked else handed_in
-        files = [] if handed_in else settings.files
+        sandbox = asked[0] if asked else cls.handed_in
+        files = [] if cls.handed_in else settings.files
         return cls(
             name=name,
             settings=settings.but(command=command, dir=None, files=files, sandbox=sandbox),
             env=env,
             withdrawn=own.withdrawn,
-            handed_in=handed_in,
             sources=sources,
         )
 
     def unpack(self, record: StoredEngine, keys: ProgramKeys) -> entries.Entry:
-        record.source = " and ".join(source.name for source in self.sources)
-        if self.sources[1:]:
-            raise InputError(f"it was handed in twice: {record.source}")
+        record.source = self.sources[0].name
         return entries.read_entry(self.sources[0], keys)
 
     def prepare(self, record: StoredEngine, shop: Workshop, last: StoredEngine | None) -> None:
@@ -87,16 +76,16 @@ class EntryProgram(Program):
         entry = self.unpack(record, ProgramKeys.model_construct(**given))
         command, build = entry.command, entry.build
         record.own_recipe = not (self.settings.command or self.settings.build)
-        same_files = last and last.stored_copy in _copy_names(entry, last.settings)
+        same_files = last and last.stored_copy == _copy_name(entry, last.settings)
         if last and same_files and last.own_recipe and record.own_recipe:
             # It keeps the recipe that it was built by, since ours is no part of its files.
             command, build = last.settings.command or command, last.settings.build
         record.settings = self.settings.but(command=command, build=build, options=entry.options)
-        names = _copy_names(entry, record.settings)
-        kept = last and last.stored_copy in names and last.settings.env == record.settings.env
-        record.stored_copy = last.stored_copy if last and kept else names[0]
-        record.content = entry.content
-        record.left_out, record.starts_builtin = list(entry.left_out), entries.starts_builtin(entry)
+        record.stored_copy = _copy_name(entry, record.settings)
+        record.fingerprint.content = entry.content
+        record.left_out = [*record.left_out, *entry.left_out]
+        if record.hand_in:
+            record.hand_in.starts_builtin = entries.starts_builtin(entry)
         if last and not (shop.has_versions or same_files):
             return  # a hand-in's first copy plays on, and any other change is refused
 

@@ -49,10 +49,14 @@ class PythonBot(Command):
             else None
         )
         parts = (self.name, bot.digest, record.stored_copy, bot.uses.folder, *bot.uses.path)
-        record.content = derive(*parts)[:20]
+        record.fingerprint.content = derive(*parts)[:20]
         # Bots that differ only in their random generators are one program, but not one pickle.
-        own = derive(record.content, hashlib.sha256(bot.data).hexdigest())[:20]
-        record.stored_copy = last.stored_copy if last and last.content == record.content else own
+        own = derive(record.fingerprint.content, hashlib.sha256(bot.data).hexdigest())[:20]
+        record.stored_copy = (
+            last.stored_copy
+            if last and last.fingerprint.content == record.fingerprint.content
+            else own
+        )
 
         def write(folder: Path) -> None:
             path = [snapshot.place(entry) for entry in bot.uses.path] if snapshot else []

@@ -2,14 +2,15 @@
 
 import hashlib
 from collections.abc import Iterable
-from typing import Any, Self
+from typing import Any, Literal, Self
 
-from pydantic import BaseModel, model_validator
+from pydantic import BaseModel, Field
 
-from arena.processes.launch import PACKED_COMMAND
 from arena.protocol.handshake import WANTS, EngineOption, Handshake
+from arena.results.fingerprint import Fingerprint
 
-UNCHECKED = "its start-up check was not finished"  # as `excluded`, until it is
+UNCHECKED = "its start-up check was not finished"  # as a `problem`, until it is
+GAVE_WAY = "it forfeited all of its first games"  # as the `problem` of a version that has played
 ORGANISERS_KEYS = {"memory", "sandbox"}  # they guard the machine, and are no part of a program
 
 
@@ -37,80 +38,75 @@ class EngineSettings(BaseModel, frozen=True, defer_build=True):
         return self.model_copy(update=changes)
 
 
+class HandIn(BaseModel, defer_build=True):
+    """The facts of a hand-in. Times are in seconds since 1970."""
+
+    arrived: float | None = None  # on the shelf; stores of format 1 and 2 may not know
+    dated: float | None = None  # by the course's system, if that says
+    marked_late: bool = False  # by the course's system
+    deadline: float | None = None  # its entrant's
+    uploaded: bool = False  # by a link, so that the organiser has never seen it
+    starts_builtin: str | None = None
+
+    @property
+    def late(self) -> bool:
+        return self.marked_late or bool(self.dated and self.deadline and self.dated > self.deadline)
+
+
 class StoredEngine(BaseModel, defer_build=True):
     """One version of an entrant's program."""
 
     name: str
-    entrant: str = ""
+    entrant: str
     version: int = 1
-    kind: str = ""  # of program
+    kind: str  # of program
     added: float | None = None  # in seconds since 1970
+    offered: float = 0  # when this program was last given; its entrant may come back to it
     settings: EngineSettings = EngineSettings()
-    build_log: str = ""
+    fingerprint: Fingerprint = Field(default_factory=Fingerprint)
+    hand_in: HandIn | None = None  # unless the tournament file lists it
+    # The store keeps it apart, since it is long. `Reader.build_log` reads it back.
+    build_log: str = Field(default="", exclude=True)
+
     # Where it is.
     folder: str = ""  # that its own files were last in
     way: str = ""  # to `folder` from the results, for when the two are moved together
     stored_copy: str = ""  # the name of its copy in the results, which then is what plays
     paths: dict[str, str] = {}  # the words of its settings that stand for another path
-    # Its fingerprint. Hashes are by path from `folder`.
-    files: dict[str, str] = {}  # that are part of the program
-    nearby: dict[str, str] = {}  # that may be
-    mentioned: list[str] = []  # those of `nearby` that its code names
-    absent: list[str] | None = None  # words of its command that named no file, if that is known
-    awaited: list[str] = []  # files that its code mentions, and that were not there
-    copied: list[str] = []  # the files that are read from its copy
-    outputs: list[str] = []  # the files that it was seen to write
-    changed: list[str] = []  # those of `files` that changed while it played
-    built_from: str = ""  # a hash of all that its build could read
+
     # Of an entry.
-    handed_in: bool = False  # as one of the file's `entries`
     source: str = ""  # the name of its folder or file, for the organiser and its author alone
     commit: str | None = None
-    content: str = ""  # a hash that is equal for entries with the same files
     left_out: list[str] = []  # what was not copied
-    starts_builtin: str | None = None
     own_recipe: bool = True  # whether its files alone said how to build and run it
+
     # From its start-up check.
     identity: str = ""  # what it calls itself
     wants: tuple[str, ...] = WANTS
     declared: list[EngineOption] = []
-    # Whether it plays.
-    excluded: str | None = None  # why it never played
-    withdrawn: bool = False
-    replaced: bool = False  # by another version
-    on_trial: bool = False  # it has yet to finish a game without a forfeit
-    gave_way: bool = False  # to the version before it, after forfeiting all its first games
-    taken_back: bool = False  # it failed, and then the last good files were handed in again
 
-    @model_validator(mode="after")
-    def _fill_in(self) -> Self:
-        self.entrant = self.entrant or self.name
-        if not self.kind:  # stores of formats 1 and 2 do not say
-            command = tuple(self.settings.command or ())
-            if self.settings.builtin:
-                self.kind = "builtin"
-            elif command[:-1] == PACKED_COMMAND:
-                self.kind = "python"
-            else:
-                self.handed_in = bool(self.stored_copy or not command)
-                self.kind = "entry" if self.handed_in else "command"
-        return self
+    # Whether it plays. In a run, `Field.touch` alone sets the status.
+    status: Literal["active", "replaced", "excluded", "withdrawn"] = "active"
+    problem: str | None = None  # why it was refused, before its first game or soon after
+    first_forfeits: int | None = None  # None once it has finished a game without a forfeit
 
     @property
-    def status(self) -> str:
-        if self.withdrawn:
-            return "withdrawn"
-        return "excluded" if self.excluded else "replaced" if self.replaced else "active"
+    def excluded(self) -> str | None:
+        """Why it never played."""
+        return None if self.problem == GAVE_WAY else self.problem
+
+    @property
+    def withdrawn(self) -> bool:
+        return self.status == "withdrawn"
+
+    @property
+    def replaced(self) -> bool:
+        return self.status == "replaced"
 
     @property
     def is_entry(self) -> bool:
-        """Whether all of its copy is its program."""
+        """Whether its program is all of its stored copy, and not only some files in a folder."""
         return self.kind in ("entry", "revision")
-
-    @property
-    def problem(self) -> str | None:
-        """Why this version was refused, before its first game or soon after."""
-        return "it forfeited all of its first games" if self.gave_way else self.excluded
 
     def reason(self, latest: "StoredEngine") -> str | None:
         """Why it does not play, or why `latest`, a later version, does not play in its place."""
@@ -120,14 +116,8 @@ class StoredEngine(BaseModel, defer_build=True):
             return f"{latest.name} was left out: {latest.problem}"
         return self.excluded
 
-    def program_files(self) -> dict[str, str]:
-        said = {word: self.nearby[word] for word in self.mentioned if word in self.nearby}
-        return {w: digest for w, digest in (said | self.files).items() if w not in self.outputs}
-
-    def files_in_place(self, mentioned: bool = False) -> dict[str, str]:
-        """Those of its program's files that it does not read from a copy when it plays."""
-        words = {*self.files, *(self.mentioned if mentioned else ())}.difference(self.copied)
-        return {word: digest for word, digest in self.program_files().items() if word in words}
+    def files_in_place(self) -> dict[str, str]:
+        return self.fingerprint.files_in_place()
 
     def handshake(self) -> Handshake:
         options = {option.name: option for option in self.declared}
@@ -135,38 +125,24 @@ class StoredEngine(BaseModel, defer_build=True):
 
     def program_hash(self) -> str:
         packed = (self.settings.command or [])[-1:] if self.kind == "python" else []
-        hashes = [*self.program_files().values(), *[self.stored_copy] * self.is_entry]
+        hashes = [*self.fingerprint.program_files().values(), *[self.stored_copy] * self.is_entry]
         return hashlib.sha256(" ".join([*packed, *sorted(hashes)]).encode()).hexdigest()
 
     def how_it_is_run(self) -> str:
         """Its settings, with a file's hash for each word that names one."""
-        command = [self.files.get(word, word) for word in self.settings.command or ()]
+        command = [self.fingerprint.files.get(word, word) for word in self.settings.command or ()]
         return self.settings.but(command=command, dir=None).model_dump_json()
 
 
 def newest_versions(engines: Iterable[StoredEngine]) -> dict[str, StoredEngine]:
-    """By entrant, the version that it last handed in and has not taken back."""
-    return {engine.entrant: engine for engine in engines if not engine.taken_back}
+    """By entrant, the version that it last handed in."""
+    newest: dict[str, StoredEngine] = {}
+    for engine in engines:
+        if engine.offered >= newest.get(engine.entrant, engine).offered:
+            newest[engine.entrant] = engine
+    return newest
 
 
 def standing_versions(engines: list[StoredEngine]) -> dict[str, StoredEngine]:
     """By entrant, the version that stands for it: its last good one, or else its newest."""
     return newest_versions(engines) | {e.entrant: e for e in engines if not e.problem}
-
-
-def lookalikes(engines: list[StoredEngine]) -> dict[str, str]:
-    """By entrant, a remark for the organiser on each entry that may not be its own work."""
-    entries = [e for e in standing_versions(engines).values() if e.handed_in and not e.withdrawn]
-    alike: dict[str, list[str]] = {}
-    for entry in entries:
-        alike.setdefault(entry.content or entry.name, []).append(entry.entrant)
-    remarks = {
-        name: f"{', '.join(names[:-1])} and {names[-1]} handed in identical files"
-        for names in alike.values()
-        for name in names * (len(names) > 1)
-    }
-    return remarks | {
-        entry.entrant: f"{entry.entrant} only starts the built-in bot {entry.starts_builtin}"
-        for entry in entries
-        if entry.starts_builtin
-    }

@@ -28,11 +28,21 @@ _OUTPUTS = (
 )
 
 
+def sync(path: Path) -> None:
+    """Wait until a file or a folder is on the disk."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
 @contextlib.contextmanager
-def replacing(path: Path, private: bool = False) -> Iterator[BinaryIO]:
+def replacing(path: Path, private: bool = False, lasting: bool = False) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is complete. `-` is stdout.
 
-    A `private` one, and any folder that is made for it, is for its owner alone.
+    A `private` one, and any folder that is made for it, is for its owner alone. Of a `lasting`
+    one, a power cut leaves the old or the new.
     """
     if str(path) == "-":
         yield sys.stdout.buffer
@@ -47,8 +57,12 @@ def replacing(path: Path, private: bool = False) -> Iterator[BinaryIO]:
         opener = functools.partial(os.open, mode=0o600 if private else 0o666)
         with open(draft, "wb", opener=opener) as file:
             yield file
+        if lasting:
+            sync(draft)
         if draft != path:
             os.replace(draft, path)
+        if lasting:
+            sync(path.parent)
     except OSError as error:
         raise ArenaError(f"cannot write to {path}: {error.strerror}") from error
     finally:

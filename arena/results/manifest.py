@@ -1,9 +1,9 @@
-"""What a run was asked to play. It is stored as JSON, and a field with a default may be missing."""
+"""What a run was asked to play. It is stored as JSON, and each engine in a row of its own."""
 
 import json
-from typing import Any, Self
+from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field
 
 from arena.results.engines import StoredEngine
 from arena.results.openings import StoredOpenings
@@ -34,12 +34,6 @@ class StoredLabel(_Model):
     code: str | None = None  # a hash of a plug-in game's code
     payoffs: tuple[float, float] | None = None  # the lowest and highest score, if it is the aim
     chance: bool = False  # whether deals differ in their luck, so that none repeats another
-
-    @model_validator(mode="after")
-    def _fill_in_later_options(self) -> Self:
-        for name, value in LATER_OPTIONS.get(self.game, {}).items():
-            self.options.setdefault(name, value)
-        return self
 
     @property
     def side_count(self) -> int:
@@ -91,6 +85,7 @@ class Manifest(_Model):
     roster: Roster | None = None  # the class list, which is for the organiser alone
     revision: int = 0  # it goes up whenever `engines` changes
     finished: bool
+    mixed: bool = False  # whether two programs played under one name, so that no verdict holds
     open: bool | None = None  # whether a writer has, or died with, games in SQLite's log
     opened: float | None = None  # when its latest sitting began
     notes: list[str]  # what a reader of the ratings must know

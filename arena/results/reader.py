@@ -18,9 +18,11 @@ from arena.games.registry import remember_file
 from arena.ratings.deals import Contest, Deal, Finish
 from arena.ratings.standings import Pairing
 from arena.referee.jobs import Forfeit, GameOptions, Moves
+from arena.results.engines import StoredEngine
 from arena.results.game_files import find_game_files
 from arena.results.manifest import Manifest
 from arena.results.schema import APPLICATION_ID, FILE_NAME, FORMAT_VERSION, deal_id
+from arena.results.upgrade import upgraded
 from arena.rules.outcome import Outcome
 
 EVERY_GAME = 2**62
@@ -133,8 +135,14 @@ class Reader:
 
     def _read_manifest(self) -> Manifest:
         try:
-            manifest = Manifest.model_validate(json.loads(self._one("SELECT json FROM manifest")))
-        except (TypeError, ValueError) as error:
+            keys = json.loads(self._one("SELECT json FROM manifest"))
+            if "engines" in keys:
+                manifest = upgraded(keys)
+            else:
+                rows = self.rows("SELECT json FROM engines ORDER BY number")
+                engines = [json.loads(text) for (text,) in rows]
+                manifest = Manifest.model_validate(keys | {"engines": engines})
+        except (KeyError, TypeError, ValueError) as error:
             raise InputError(f"{self.path} has a damaged manifest: {str(error)[:300]}") from None
         find_game_files(manifest, self.path.resolve().parent)
         return manifest
@@ -298,6 +306,12 @@ class Reader:
         """By seat, the end of what each entry that lost this game without a forfeit wrote."""
         query = "SELECT seat, text FROM stderr WHERE game = ?"
         return dict(self.rows(query, number)) if self.version > 2 else {}
+
+    def build_log(self, engine: StoredEngine) -> str:
+        if engine.build_log or self.version < 4:
+            return engine.build_log
+        query = "SELECT text FROM build_logs WHERE engine = ?"
+        return str(self._one(query, self.names.index(engine.name)) or "")
 
     def forfeits(self, number: int) -> list[Forfeit]:
         rows = self.rows("SELECT * FROM forfeits WHERE game = ? ORDER BY ply, seat", number)

@@ -7,8 +7,9 @@ class Member(BaseModel, frozen=True, defer_build=True):
     """A row of the roster."""
 
     id: str
-    entrant: str  # its name, or else its id; a team's rows share it
+    entrant: str  # its team, or else its name, or else its id
     cells: tuple[str, ...]  # one for each column
+    until: float | None = None  # its own deadline, in seconds since 1970
 
 
 class Roster(BaseModel, frozen=True, defer_build=True):
@@ -16,9 +17,6 @@ class Roster(BaseModel, frozen=True, defer_build=True):
     members: tuple[Member, ...]
     notes: tuple[str, ...] = ()  # such as the files that match nobody
     no_program: dict[str, str] = {}  # by entrant, what came from one that handed in no program
-    # By entrant, the time of its newest hand-in that the run has seen, and that it has taken in.
-    seen: dict[str, float] = {}
-    taken: dict[str, float] = {}
 
     def teams(self) -> dict[str, list[str]]:
         """Each entrant's ids."""
@@ -26,3 +24,11 @@ class Roster(BaseModel, frozen=True, defer_build=True):
         for member in self.members:
             teams.setdefault(member.entrant, []).append(member.id)
         return teams
+
+    def deadlines(self, usual: float | None) -> dict[str, float]:
+        """By entrant, the latest of its rows' deadlines. A row without one has the `usual`."""
+        deadlines: dict[str, float] = {}
+        for member in self.members:
+            if until := member.until or usual:
+                deadlines[member.entrant] = max(until, deadlines.get(member.entrant, until))
+        return deadlines

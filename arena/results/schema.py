@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from arena.rules.chance import derive
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 APPLICATION_ID = int.from_bytes(b"HexA")
 FILE_NAME = "results.sqlite"
 PROGRAMS = "programs"  # the folder of entries' stored copies
@@ -59,6 +59,14 @@ MIGRATIONS = {
     ALTER TABLE moves ADD COLUMN retries BLOB NOT NULL DEFAULT x'';
     CREATE TABLE stderr (game INTEGER, seat INTEGER, text TEXT NOT NULL, PRIMARY KEY (game, seat));
     PRAGMA user_version = 3;
+    COMMIT;
+    """,
+    # The engines move out of the manifest when it is next saved, and are read there until then.
+    3: """
+    BEGIN;
+    CREATE TABLE engines (number INTEGER PRIMARY KEY, json TEXT NOT NULL);
+    CREATE TABLE build_logs (engine INTEGER PRIMARY KEY, text TEXT NOT NULL);
+    PRAGMA user_version = 4;
     COMMIT;
     """,
 }

@@ -60,6 +60,19 @@ def is_running(folder: Path) -> bool:
     return False
 
 
+def _write_manifest(db: sqlite3.Connection, manifest: Manifest, written: dict[int, str]) -> None:
+    """Of the engines, only those that differ from their texts in `written` are written."""
+    # Unlike pydantic's, this encoder takes the names of files that are not UTF-8.
+    text = json.dumps(manifest.model_dump(by_alias=True, exclude={"engines"}))
+    db.execute("REPLACE INTO manifest (rowid, json) VALUES (1, ?)", (text,))
+    for number, engine in enumerate(manifest.engines):
+        if (text := json.dumps(engine.model_dump())) != written.get(number):
+            db.execute("REPLACE INTO engines VALUES (?, ?)", (number, text))
+            if "build_log" in engine.model_fields_set:  # or it was read without its log
+                db.execute("REPLACE INTO build_logs VALUES (?, ?)", (number, engine.build_log))
+            written[number] = text
+
+
 class Store(Reader):
     def __init__(self, path: Path, warn: Callable[[str], None]) -> None:
         super().__init__(sqlite3.connect(path, timeout=_BRIEF_S), path)
@@ -71,6 +84,7 @@ class Store(Reader):
             self.version += 1
         self._next = self.last_number() + 1
         self._engine_ids: dict[str, int] = {}
+        self._written: dict[int, str] = dict(self.rows("SELECT number, json FROM engines"))
 
     def _patiently(self, statement: str) -> None:
         try:
@@ -90,11 +104,10 @@ class Store(Reader):
         self.db.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
     def save_manifest(self, manifest: Manifest) -> None:
+        written = dict(self._written)  # a failed write must not count
         with self.db:
-            # Unlike pydantic's, this encoder takes the names of files that are not UTF-8.
-            self.db.execute(
-                "UPDATE manifest SET json = ?", (json.dumps(manifest.model_dump(by_alias=True)),)
-            )
+            _write_manifest(self.db, manifest, written)
+        self._written = written
         self.use(manifest)
         self._engine_ids = {name: place for place, name in enumerate(self.names)}
 
@@ -193,10 +206,10 @@ def _create(path: Path, manifest: Manifest) -> None:
     for leftover in (draft, Path(f"{draft}-journal"), Path(f"{path}-wal"), Path(f"{path}-shm")):
         leftover.unlink(missing_ok=True)
     with contextlib.closing(sqlite3.connect(draft)) as db:
-        db.executescript(FORMAT_1)
-        db.execute(
-            "INSERT INTO manifest VALUES (?)", (json.dumps(manifest.model_dump(by_alias=True)),)
-        )
+        db.execute("PRAGMA synchronous = OFF")  # it is only a draft, until the last commit
+        db.executescript(f"{FORMAT_1} COMMIT; {' '.join(MIGRATIONS.values())}")
+        db.execute("PRAGMA synchronous = FULL")
+        _write_manifest(db, manifest, {})
         db.commit()
     os.replace(draft, path)
 

@@ -95,7 +95,7 @@ def rerun(
             raise InputError(
                 f"{error}. Say what plays there, with --engine {engine.name}=COMMAND"
             ) from None
-        engine.withdrawn = engine.replaced = engine.gave_way = False
+        engine.status, engine.problem = "active", None
     opening = max(opening, " ".join(moves[:from_ply]), key=len)
     slot = Slot(1, game.deal_index, game.rotation)
     job = Job(slot, game.label, game.key, tuple(game.names()), opening, options=options)

@@ -5,16 +5,17 @@ import shlex
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from arena.contest.roster import Owners, read_roster
+from arena.contest.downloads import sort_out
+from arena.contest.program import HandedIn
+from arena.contest.roster import read_roster
 from arena.errors import InputError
 from arena.processes.causes import likely_cause
 from arena.processes.sandbox import require_sandbox
 from arena.programs.entries import entry_name
-from arena.programs.entry import EntryProgram
 from arena.referee.conduct import ConductCheck, Finding
 from arena.referee.single import StartError, checked_referee
 from arena.results.engines import StoredEngine
-from arena.tournament.entrants import own_keys
+from arena.tournament.entrants import keys_for_entry
 from arena.tournament.plan import Plan
 from arena.tournament.preparing import prepared
 
@@ -41,11 +42,14 @@ def try_entry(
         raise InputError(f"there is no {path}")
     path = path.resolve()
     name = entry_name(path)
-    if (file := plan.roster_file) and file.exists():  # the organiser has it, and a student not
-        member = Owners(read_roster(file)).of(path.name)
-        name = member.entrant if member else name
-    keys = own_keys(plan.config, name).model_copy(update={} if may_confine else {"sandbox": False})
-    program = EntryProgram.of(name, (path,), keys, plan.config.engine_defaults, handed_in=True)
+    if plan.config.roster and (file := plan.roster_file) and file.exists():  # a student lacks it
+        roster = read_roster(file, plan.config.roster)
+        owners = sort_out(plan.config.entries, plan.base, roster).files.items()
+        name = next((n for n, own in owners if any(f.path.resolve() == path for f in own)), name)
+    keys = keys_for_entry(plan.config, name).model_copy(
+        update={} if may_confine else {"sandbox": False}
+    )
+    program = HandedIn.of(name, (path,), keys, plan.config.engine_defaults)
     if program.settings.sandbox:
         try:
             require_sandbox()

@@ -1,8 +1,8 @@
 """Which engines play, and as which versions. It keeps the manifest's list of engines."""
 
 import os
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from arena.config.format_keys import LadderKeys
@@ -15,7 +15,7 @@ from arena.processes.spec import EngineSpec
 from arena.programs.base import Program
 from arena.programs.earlier import launch_again
 from arena.referee.jobs import Record, StartResult
-from arena.results.engines import ORGANISERS_KEYS, UNCHECKED, StoredEngine
+from arena.results.engines import GAVE_WAY, ORGANISERS_KEYS, UNCHECKED, StoredEngine
 from arena.results.manifest import Manifest
 from arena.tournament.plan import Plan
 from arena.tournament.resume import differences
@@ -23,7 +23,7 @@ from arena.tournament.resume import differences
 TRIAL_GAMES = 6  # a version that forfeits so many, and finishes none, gives way
 _OWN_KEYS = set(ProgramKeys.model_fields)
 # What is taken from the present record of a program that has not changed.
-_WHEREABOUTS = ("folder", "stored_copy", "paths", "copied", "built_from", "mentioned", "source")
+_WHEREABOUTS = ("folder", "stored_copy", "paths")
 
 
 class Field:
@@ -42,33 +42,48 @@ class Field:
         self.unchecked: list[str] = []  # engines that are due a start-up check
         self.refusals: list[str] = []  # why the run cannot go on with these engines
         self.doubts: list[str] = []
-        self.first_forfeits: Counter[str] = Counter()
+        self.withdrawn = {engine.entrant for engine in manifest.engines if engine.withdrawn}
 
     def by_name(self) -> dict[str, StoredEngine]:
         return {engine.name: engine for engine in self.manifest.engines}
 
-    def merge(self, records: Mapping[str, StoredEngine], present: set[str]) -> None:
-        """Take in entrants as they are now. `present` also names those that are not ready yet."""
-        versions: defaultdict[str, list[StoredEngine]] = defaultdict(list)
+    def _versions(self) -> defaultdict[str, list[StoredEngine]]:
+        versions = defaultdict(list)
         for engine in self.manifest.engines:
             versions[engine.entrant].append(engine)
-        for name, program in self.plan.entrants.items():
-            now, own = records.get(name), versions[name]
-            for engine in own:
-                engine.withdrawn = program.withdrawn
-            if program.withdrawn and own:
+        return versions
+
+    def adopt(self, plan: Plan) -> None:
+        """Take in who the entrants are. Their programs follow, through `merge`."""
+        self.plan = plan
+        for name, own in self._versions().items():
+            program = plan.entrants.get(name)
+            if program is None:
+                self._lose(own)
+            elif program.withdrawn:
+                self.withdrawn.add(name)
+            else:
+                self.withdrawn.discard(name)
+                for engine in own if program.home else ():
+                    if not os.path.isdir(engine.folder):  # the project was moved
+                        engine.folder = program.home
+                if program.handed_in:  # it plays on while its next hand-in is built
+                    self._play_old(own)
+        self.touch()
+
+    def merge(self, records: Iterable[StoredEngine]) -> None:
+        """Take in programs as they were prepared, in turn."""
+        for now in records:
+            program = self.plan.entrants.get(now.entrant)
+            own = [engine for engine in self.manifest.engines if engine.entrant == now.entrant]
+            if program is None or (program.withdrawn and own):
                 continue
-            for engine in own if program.home else ():
-                if not os.path.isdir(engine.folder):  # the project was moved
-                    engine.folder = program.home
-            if now and self.has_versions:
+            if now.withdrawn:
+                self.withdrawn.add(now.entrant)
+            if self.has_versions:
                 self._merge_version(program, now, own)
-            elif now:
+            else:
                 self._merge_only_version(program, now, next(iter(own), None))
-            elif program.handed_in:
-                self._play_old(own)
-        for name in versions.keys() - present:
-            self._lose(versions[name])
         self.touch()
 
     def touch(self) -> None:
@@ -76,17 +91,20 @@ class Field:
         newest = {e.entrant: e for e in self.manifest.engines if not e.problem}
         for engine in self.manifest.engines:
             superseded = engine is not newest.get(engine.entrant) and not self.keeps_old
-            gone = engine.name not in self.specs and not engine.withdrawn
-            out = engine.gave_way or superseded or gone
-            engine.replaced = self.has_versions and not engine.excluded and out
+            out = engine.problem or superseded or engine.name not in self.specs
+            if engine.entrant in self.withdrawn:
+                engine.status = "withdrawn"
+            elif engine.excluded:
+                engine.status = "excluded"
+            else:
+                engine.status = "replaced" if self.has_versions and out else "active"
         self.manifest.revision += 1
 
     def _lose(self, versions: list[StoredEngine]) -> None:
         engine = versions[-1]
         if self.has_versions:
-            for version in versions:
-                version.withdrawn = True
-        elif engine.status == "active" and engine.handed_in and not engine.settings.env:
+            self.withdrawn.add(engine.entrant)
+        elif engine.status == "active" and engine.hand_in and not engine.settings.env:
             self.warn(f"{engine.name} is no longer among the entries, and its copy plays on")
             self._must_play(engine)
         elif engine.status == "active":
@@ -95,7 +113,8 @@ class Field:
 
     def _admit(self, now: StoredEngine, place: StoredEngine | None, version: int = 1) -> None:
         """Add a record, or put it in the `place` of one that never played."""
-        record = now.model_copy(update={"version": version, "on_trial": version > 1})
+        record = now.model_copy(update={"version": version, "added": (place or now).added})
+        record.first_forfeits = 0 if version > 1 else None
         self.offered.add(record.entrant)
         if self.has_versions and not (record.kind == "builtin" and version == 1):
             record.name = f"{record.entrant}@{version}"
@@ -105,11 +124,11 @@ class Field:
         else:
             engines[engines.index(place)] = record
         if not record.excluded:
-            record.excluded = UNCHECKED
+            record.problem = UNCHECKED
             try:
                 self._play(record)
             except InputError as error:  # it has changed again already
-                record.excluded = str(error)
+                record.problem = str(error)
 
     def _play(self, engine: StoredEngine) -> None:
         """Under the organiser's present keys. Raises `InputError` if it is no longer to be had."""
@@ -148,23 +167,23 @@ class Field:
         old, new = (e.settings.model_dump(exclude=ORGANISERS_KEYS) for e in (engine, now))
         return old == new and engine.commit == now.commit and not program.changes(engine, now)
 
+    def _offer_again(self, engine: StoredEngine, now: StoredEngine) -> None:
+        """A version keeps the facts of the first hand-in that brought it, but for the deadline."""
+        engine.offered = max(engine.offered, now.offered)
+        if engine.hand_in and now.hand_in:
+            engine.hand_in.deadline = now.hand_in.deadline
+            if engine.source == now.source and not engine.hand_in.dated:  # older stores lack it
+                engine.hand_in.dated = now.hand_in.dated
+
     def _go_on(self, engine: StoredEngine, now: StoredEngine) -> None:
         """It is certainly or probably the same program."""
-        nearby = {w: digest for w, digest in engine.nearby.items() if w not in engine.outputs}
-        present = now.files | now.nearby
-        if likely := [word for word, digest in nearby.items() if present.get(word) != digest]:
+        if likely := engine.fingerprint.go_on_as(now.fingerprint, engine.is_entry):
             shown = ", ".join(likely[:5]) + (" and more" if likely[5:] else "")
             self.doubts.append(
                 f"{shown} changed between two sittings of the run, so the games of {engine.name} "
                 "may be by two different programs."
             )
-        if engine.is_entry:
-            engine.files = now.files
-        elif engine.absent is None:
-            engine.files, engine.absent = now.files | engine.files, now.absent
-        kept = {*nearby, *now.mentioned}  # any other file that has come may be its output
-        engine.nearby = {w: d for w, d in now.nearby.items() if w in kept or w.endswith(".py")}
-        for key in (*_WHEREABOUTS, "awaited", "content", "starts_builtin"):
+        for key in _WHEREABOUTS:
             setattr(engine, key, getattr(now, key))
         self._must_play(engine)
 
@@ -172,11 +191,13 @@ class Field:
         self, program: Program, now: StoredEngine, engine: StoredEngine | None
     ) -> None:
         name = now.name
+        if engine:
+            self._offer_again(engine, now)
         if engine is None or engine.excluded:
             if self.may_join:
                 self._admit(now, engine)
             elif engine is None and program.handed_in:
-                now.excluded = "it came after the start, and this format takes no latecomers"
+                now.problem = "it came after the start, and this format takes no latecomers"
                 self._admit(now, None)
             elif engine is None:
                 self.refusals.append(f"engine {name!r} is new, and this run takes no latecomers")
@@ -184,7 +205,7 @@ class Field:
         skipped = ORGANISERS_KEYS | (_OWN_KEYS if program.handed_in else set())
         old, new = (e.settings.model_dump(exclude=skipped) for e in (engine, now))
         self.refusals += differences(f"engine {name!r}", old, new)
-        if program.handed_in and engine.handed_in:
+        if program.handed_in and engine.hand_in:
             if not self._is_same(program, engine, now):
                 self.warn(
                     f"{name} has changed since the run began, and its copy from then plays on. "
@@ -205,14 +226,13 @@ class Field:
         unchanged = bool(good) and not now.excluded and self._is_same(program, good[-1], now)
         if unchanged:
             self._go_on(good[-1], now)
-            for engine in versions[good[-1].version :]:
-                engine.taken_back = True
+            self._offer_again(good[-1], now)
         self._play_old(versions)
         if unchanged:
             return
         last = versions[-1] if versions else None
         if last and last.problem and self._is_same(program, last, now):
-            last.taken_back = False
+            self._offer_again(last, now)
             if last.excluded:
                 self._admit(now, last, last.version)  # another try
         else:
@@ -224,39 +244,41 @@ class Field:
         if result.advice:
             self.warn(f"{engine.name}: {result.advice}")
         if result.problem is None:
-            handshake, engine.excluded = result.handshake, None
+            handshake = result.handshake
+            engine.problem = None if engine.excluded else engine.problem
             engine.identity, engine.wants = handshake.name, handshake.wants
             engine.declared = list(handshake.options.values())
         elif engine.excluded:
-            engine.excluded = result.problem
+            engine.problem = result.problem
         self.touch()
 
-    def judge_trials(self, records: Iterable[Record]) -> None:
-        """A new version that forfeits all its first games gives way to the last good one."""
-        on_trial = {e.name: e for e in self.manifest.engines if e.on_trial and not e.problem}
+    def judge_trials(self, records: Iterable[Record]) -> bool:
+        """A new version that forfeits all its first games gives way to the last good one.
+
+        Returns whether the manifest has changed.
+        """
+        engines, changed = self.manifest.engines, False
+        on_trial = {e.name: e for e in engines if e.first_forfeits is not None and not e.problem}
         for record in records if on_trial else ():
+            games = min(TRIAL_GAMES, own_keys(LadderKeys, self.plan.config).ladder.games)
             names = record.job.engines
             forfeited = {names[f.seat] for f in record.forfeits if f.kind != "resign"}
             for engine in [on_trial[name] for name in set(names) if name in on_trial]:
                 if engine.name in forfeited:
-                    self.first_forfeits[engine.name] += 1
+                    engine.first_forfeits = (engine.first_forfeits or 0) + 1
+                    if engine.first_forfeits >= games:
+                        self._give_way(on_trial.pop(engine.name))
                 elif not record.forfeits:  # or it may not have had to move
-                    engine.on_trial = False
-                    self.manifest.revision += 1
-                    del on_trial[engine.name]
-        games = (
-            min(TRIAL_GAMES, own_keys(LadderKeys, self.plan.config).ladder.games) if on_trial else 0
-        )
-        for engine in on_trial.values():
-            if self.first_forfeits[engine.name] >= games:
-                self._give_way(engine)
+                    on_trial.pop(engine.name).first_forfeits = None
+                changed = True
+        return changed
 
     def _give_way(self, engine: StoredEngine) -> None:
         others = [e for e in self.manifest.versions(engine.entrant) if e is not engine]
-        engine.on_trial = False
+        engine.first_forfeits = None
         self._play_old(others)
         before = [e for e in others if not e.problem][-1:]
         if before and before[0].name in self.specs:
-            engine.gave_way = True
+            engine.problem = GAVE_WAY
             self.warn(f"{engine.name} forfeited all its first games, so {before[0].name} plays on")
         self.touch()

@@ -12,15 +12,18 @@ from typing import Any
 
 from arena.config.document import Document, parse, read_text
 from arena.config.labels import PlannedLabel, read_labels
-from arena.config.model import CommonKeys, validate
-from arena.contest.hand_ins import HandIns, by_name, by_roster
-from arena.contest.roster import read_roster
+from arena.config.model import CommonKeys, Engine, validate
+from arena.contest.downloads import sort_out
+from arena.contest.hand_ins import HandIns, look_at
+from arena.contest.roster import id_key, read_roster
+from arena.contest.upgrade import check_upgrade, is_of_format_3
 from arena.errors import InputError, nearest
 from arena.formats import FORMATS, format_of
 from arena.identity.fingerprint import all_game_files, check_game_modules, game_code_hash
 from arena.processes.launch import joined
 from arena.processes.spec import EngineSpec
 from arena.programs.base import Program, settings_of
+from arena.programs.names import engine_names
 from arena.referee.jobs import Setup, Timeouts
 from arena.results.engines import StoredEngine
 from arena.results.files import MAX_FOLDER_BYTES
@@ -28,7 +31,8 @@ from arena.results.manifest import Manifest, RunSettings, StoredAnchor
 from arena.results.roster import Roster
 from arena.rules.chance import derive
 from arena.rules.options import plain_key
-from arena.tournament.entrants import own_keys, read_entrants
+from arena.tournament.entrants import is_bare, read_entrants
+from arena.tournament.qualifiers import Qualifiers, best_of_run
 from arena.version import VERSION
 
 
@@ -41,8 +45,8 @@ class Plan:
     file: Path | None
     overrides: Mapping[str, Any] = dataclasses.field(default_factory=dict)
     document: Document = dataclasses.field(default_factory=lambda: Document(""))
-    roster: Roster | None = None  # as it was read; `hand_ins` has it with its notes
-    hand_ins: HandIns = dataclasses.field(default_factory=lambda: HandIns({}))
+    qualifiers: dict[int, Qualifiers] = dataclasses.field(default_factory=dict)
+    hand_ins: HandIns | None = None  # until `for_run`, and where the file takes no entries
 
     @property
     def base(self) -> Path:
@@ -51,20 +55,41 @@ class Plan:
 
     @property
     def roster_file(self) -> Path | None:
-        named = self.config.roster
-        return joined(self.base, os.path.expanduser(named)) if named else None
+        keys = self.config.roster
+        return joined(self.base, os.path.expanduser(keys.file)) if keys else None
 
-    def with_roster(
-        self, roster: Roster, folder: Path | None, taken: Mapping[str, float]
+    @property
+    def roster(self) -> Roster | None:
+        return self.hand_ins.roster if self.hand_ins else None
+
+    def for_run(
+        self,
+        folder: Path,
+        known: list[StoredEngine],
+        fresh: bool = False,
+        roster: Roster | None = None,
     ) -> "Plan":
-        """With each entrant's newest hand-in, counting the uploads in the run's `folder`."""
-        hand_ins = by_roster(self.config.entries, self.base, roster, folder, taken)
-        return _with_entrants(dataclasses.replace(self, roster=roster), hand_ins)
+        """With the roster and the entries, which only playing needs: a student lacks them.
 
-    def for_run(self, folder: Path | None, taken: Mapping[str, float] | None = None) -> "Plan":
-        """With the roster read, which only playing needs: a student has the file without it."""
-        file = self.roster_file
-        return self.with_roster(read_roster(file), folder, taken or {}) if file else self
+        `known` are the versions in the run's folder, and a `roster` stands in for the file's.
+        Nothing is written.
+        """
+        if not self.config.takes_entries:
+            return self
+        if not roster and self.config.roster and self.roster_file:
+            roster = read_roster(self.roster_file, self.config.roster)
+        delivery = sort_out(self.config.entries, self.base, roster)
+        hand_ins = look_at(folder, self.base, roster, delivery, known, fresh)
+        if is_of_format_3(folder) and not fresh:
+            check_upgrade(hand_ins, self.config)
+        teams = roster.teams() if roster else {}
+        for name, ids in (team for one in self.qualifiers.values() for team in one.teams.items()):
+            if {*map(id_key, ids)}.isdisjoint(map(id_key, teams.get(name, ids))):
+                raise InputError(
+                    f"the roster gives the name {name!r} to {teams[name][0]}, but in the earlier "
+                    f"run it was that of {ids[0]}. Use the roster of that run"
+                )
+        return _with_entrants(dataclasses.replace(self, hand_ins=hand_ins))
 
     @property
     def engines(self) -> dict[str, EngineSpec]:
@@ -108,14 +133,13 @@ class Plan:
                 for label, planned in self.labels.items()
             },
             engines=[program.draft() for program in self.entrants.values()],
-            roster=self.hand_ins.roster,
+            roster=self.hand_ins.roster_to_store() if self.hand_ins else None,
             finished=False,
             notes=[],
         )
 
 
-def load_plan(path: Path, overrides: Mapping[str, Any] | None = None) -> Plan:
-    """`overrides` take the place of the file's keys."""
+def _read_document(path: Path, overrides: Mapping[str, Any] | None = None) -> Document:
     document = parse(read_text(path), str(path))
     if overrides and isinstance(document.data, dict):
         replaced = set(map(plain_key, overrides))
@@ -123,7 +147,12 @@ def load_plan(path: Path, overrides: Mapping[str, Any] | None = None) -> Plan:
         kept = {key: v for key, v in document.data.items() if plain_key(key) not in replaced}
         document.data = {**kept, **overrides}
         document.lines = {at: n for at, n in document.lines.items() if not replaced & {*at[:1]}}
-    plan = make_plan(document, joined("", path))
+    return document
+
+
+def load_plan(path: Path, overrides: Mapping[str, Any] | None = None) -> Plan:
+    """`overrides` take the place of the file's keys."""
+    plan = make_plan(_read_document(path, overrides), joined("", path))
     plan.overrides = overrides or {}
     return plan
 
@@ -134,12 +163,23 @@ def make_plan(document: Document, file: Path | None = None) -> Plan:
     plan.document, plan.labels = document, read_labels(document, config, plan.base)
     for planned in plan.labels.values():
         check_game_modules(planned.spec.game)
-    return _with_entrants(plan, by_name([] if config.roster else config.entries, plan.base))
+    barred = {own.name for own in config.engines if own.name and own.withdrawn and is_bare(own)}
+    for place, own in enumerate(config.engines):
+        try:
+            if own.earlier_run:
+                plan.qualifiers[place] = best_of_run(
+                    own, config.engine_defaults, plan.base, barred, environment_of
+                )
+        except InputError as error:
+            raise document.error(("engines", place), str(error)) from None
+    return _with_entrants(plan)
 
 
-def _with_entrants(plan: Plan, hand_ins: HandIns) -> Plan:
-    document, config, plan.hand_ins = plan.document, plan.config, hand_ins
-    plan.entrants = read_entrants(document, config, plan.base, hand_ins, environment_of)
+def _with_entrants(plan: Plan) -> Plan:
+    document, config = plan.document, plan.config
+    plan.entrants = read_entrants(document, config, plan.base, plan.qualifiers, plan.hand_ins)
+    if config.takes_entries and not plan.hand_ins:
+        return plan
     names = list(plan.entrants)
     # An entry may be yet to come, or to go, and an anchor may be one of its versions.
     if (
@@ -153,11 +193,8 @@ def _with_entrants(plan: Plan, hand_ins: HandIns) -> Plan:
         )
     try:
         plan.entrants = {
-            name: own
-            if name == stands_for
-            else dataclasses.replace(own, name=name, handed_in=False)
+            name: dataclasses.replace(plan.entrants[stands_for], name=name)
             for name, stands_for in FORMATS[config.format].contestants(names).items()
-            for own in [plan.entrants[stands_for]]
         }
         if not config.takes_entries:  # entries are counted once it is known which are left out
             format_of(plan.draft()).check()
@@ -175,10 +212,8 @@ def environment_of(manifest: Manifest, engine: StoredEngine) -> dict[str, str]:
     env = dict(os.environ)
     if engine.settings.env and manifest.file:
         with contextlib.suppress(InputError):
-            plan = load_plan(Path(manifest.file))
-            if program := plan.entrants.get(engine.entrant):
-                env |= program.env
-            elif engine.handed_in:
-                config = plan.config
-                env |= settings_of(own_keys(config, engine.entrant), config.engine_defaults)[1]
+            config = validate(_read_document(Path(manifest.file)))
+            listed = zip(engine_names(config.engines, config.engine_defaults), config.engines)
+            own = dict(listed).get(engine.entrant, Engine())
+            env |= settings_of(own, config.engine_defaults)[1]
     return env

@@ -10,6 +10,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 
@@ -17,6 +18,7 @@ from arena.config.format_keys import LadderKeys
 from arena.errors import InputError
 from arena.formats import FORMATS
 from arena.formats.base import own_keys
+from arena.processes.build import BuildStoppedError
 from arena.processes.cores import core_count
 from arena.processes.launch import named_files
 from arena.programs import launch
@@ -76,45 +78,71 @@ def last_good(engines: list[StoredEngine]) -> Records:
     return {name: e for name, e in standing_versions(engines).items() if not e.problem}
 
 
-@dataclasses.dataclass
-class _Job:
-    """The programs of one folder, or one program that has none. They are prepared in turn."""
+class Prepared(NamedTuple):
+    """The message that a job has some records ready, in the order in which they are to count."""
 
-    programs: list[Program]
-    shop: Workshop
-    thread: threading.Thread | None = None
+    job: str
+    records: list[StoredEngine]
+    is_last: bool
 
 
 class Preparer:
+    """Only the thread that made it may call it. Its own threads answer through a queue.
+
+    A job is the programs of one folder, or those of one entrant that has none.
+    """
+
     def __init__(self) -> None:
-        self.jobs: dict[str, _Job] = {}
-        self.done: queue.SimpleQueue[tuple[_Job, Records | Exception]] = queue.SimpleQueue()
+        self.jobs: dict[str, threading.Thread] = {}
+        self.answers: queue.SimpleQueue[Prepared | Exception] = queue.SimpleQueue()
         self.places = threading.Semaphore(core_count())
+        self.stop = threading.Event()
 
     def begin(
         self, plan: Plan, shop: Workshop, names: Iterable[str], known: list[StoredEngine]
     ) -> list[str]:
-        """Returns the entrants whose jobs were begun, each in the place of any that it still had.
-
-        A build among an engine's own files changes those files, so it is left to finish.
-        """
-        names = [name for name in names if plan.entrants[name].home not in self.jobs]
-        groups: dict[str, list[Program]] = {}
+        """Returns the entrants whose jobs were begun. One whose last job is not over must wait."""
+        keys = {name: program.home or name for name, program in plan.entrants.items()}
+        names = [name for name in names if keys[name] not in self.jobs]
+        groups: dict[str, list[Program]] = {keys[name]: [] for name in names}
         # Builds come first, since an engine without one may use what another builds.
         for program in sorted(plan.entrants.values(), key=lambda p: not p.settings.build):
-            groups.setdefault(program.home or program.name, []).append(program)
-        last = last_good(known)
-        for key in dict.fromkeys(plan.entrants[name].home or name for name in names):
-            job = _Job(groups[key], dataclasses.replace(shop, stop=threading.Event(), built=[]))
-            before, self.jobs[key] = self.jobs.get(key), job
-            job.thread = threading.Thread(target=self._work, args=[job, last, before], daemon=True)
-            job.thread.start()
+            groups.get(keys[program.name], []).append(program)
+        versions: dict[str, list[StoredEngine]] = {p.name: [] for g in groups.values() for p in g}
+        for engine in known:
+            if engine.entrant in versions:
+                versions[engine.entrant].append(engine.model_copy(deep=True))
+        for key, programs in groups.items():
+            own = dataclasses.replace(shop, stop=self.stop, built=[])
+            self.jobs[key] = threading.Thread(
+                target=self._work, args=[key, programs, own, versions], daemon=True
+            )
+            self.jobs[key].start()
         return names
 
-    def _work(self, job: _Job, last: Records, before: _Job | None) -> None:
-        if before and before.thread:
-            before.shop.stop.set()
-            before.thread.join()
+    def _work(
+        self,
+        key: str,
+        programs: list[Program],
+        shop: Workshop,
+        versions: dict[str, list[StoredEngine]],
+    ) -> None:
+        try:
+            records = []
+            for program in programs:
+                last = last_good(versions[program.name]).get(program.name)
+                for turn in program.due(shop, versions[program.name]):
+                    with self._place():
+                        records.append(turn.prepared(shop, last))
+                    if not program.home:  # in a folder, a later build may still refute it
+                        self.answers.put(Prepared(key, [records.pop()], False))
+            self.answers.put(Prepared(key, records, True))
+        except Exception as error:
+            self.answers.put(error)
+
+    @contextlib.contextmanager
+    def _place(self) -> Iterator[None]:
+        """Wait for a core. It passes on when the work is over, or has taken suspiciously long."""
         self.places.acquire()
         over = threading.Event()
 
@@ -124,34 +152,30 @@ class Preparer:
 
         threading.Thread(target=make_room, daemon=True).start()
         try:
-            due = (program for program in job.programs if not job.shop.stop.is_set())
-            self.done.put((job, {p.name: p.prepared(job.shop, last.get(p.name)) for p in due}))
-        except Exception as error:
-            self.done.put((job, error))
+            if self.stop.is_set():
+                raise BuildStoppedError("the run is over")
+            yield
         finally:
             over.set()
 
-    def take(self, seconds: float | None = None) -> Records:
+    def take(self, seconds: float | None = None) -> list[StoredEngine]:
         """What is ready, once all is or the time is up. It raises what a job could not get past."""
-        records: Records = {}
+        records = []
         deadline = None if seconds is None else time.monotonic() + seconds
         with contextlib.suppress(queue.Empty):
             while self.jobs:
                 left = None if deadline is None else max(0, deadline - time.monotonic())
-                job, result = self.done.get(timeout=left)
-                key = job.programs[0].home or job.programs[0].name
-                if self.jobs.get(key) is job:
-                    del self.jobs[key]
-                    if isinstance(result, Exception):
-                        raise result
-                    records |= result
+                if isinstance(answer := self.answers.get(timeout=left), Exception):
+                    raise answer
+                records += answer.records
+                if answer.is_last:
+                    del self.jobs[answer.job]
         return records
 
     def close(self) -> None:
-        for job in self.jobs.values():
-            job.shop.stop.set()
+        self.stop.set()
         deadline = time.monotonic() + 1
-        for thread in filter(None, (job.thread for job in self.jobs.values())):
+        for thread in self.jobs.values():
             thread.join(max(0, deadline - time.monotonic()))
 
 
@@ -161,7 +185,7 @@ def prepared(plan: Plan, say: Callable[[str], None]) -> Iterator[tuple[Setup, Re
     with tempfile.TemporaryDirectory() as folder, contextlib.closing(Preparer()) as preparer:
         shop = workshop_for(plan, Path(folder), say)
         preparer.begin(plan, shop, plan.entrants, [])
-        records = preparer.take()
+        records = {record.name: record for record in preparer.take()}
         specs = {n: launch(records[n], shop.copies, p.env) for n, p in plan.entrants.items()}
         yield dataclasses.replace(shop.setup, engines=specs), records
 

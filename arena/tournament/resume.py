@@ -61,10 +61,10 @@ def resumed_manifest(plan: Plan, earlier: Manifest | None) -> tuple[Manifest, li
         earlier.engines,
     )
     changes = ["the seed has changed"] if plan.config.seed not in (None, earlier.seed) else []
-    manifest.seed = earlier.seed
+    manifest.seed, manifest.mixed = earlier.seed, earlier.mixed
     old, new = earlier.settings, manifest.settings
     if old.format == new.format:
-        if plan.config.takes_entries or any(p.handed_in for p in plan.entrants.values()):
+        if plan.config.takes_entries:
             new.order = old.order  # entries that come or go are told of one by one
         changes += differences("", format_of(earlier).carry_over(new), new.model_dump())
     else:

@@ -10,24 +10,24 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from arena.contest.hand_ins import BACKLOG
+from arena.contest.lookalikes import lookalikes
+from arena.contest.upgrade import carry_over, is_of_format_3
 from arena.errors import ArenaError, InputError
 from arena.formats import format_of
 from arena.formats.base import Block, Format, Wait
 from arena.formats.schedule import Schedule
 from arena.formats.summary import Size, Stage
 from arena.identity.watch import ProgramWatch
-from arena.programs.workshop import Workshop
 from arena.referee.jobs import Record, StartCheck, StartResult, Task
-from arena.results.engines import lookalikes
+from arena.results.engines import UNCHECKED, standing_versions
 from arena.results.files import LIVE_FOLDER, set_aside
 from arena.results.manifest import Manifest
 from arena.results.reader import reading
 from arena.results.schema import FILE_NAME
 from arena.results.store import Store, locked, writing
 from arena.tournament.field import Field
-from arena.tournament.intake import Arrivals, Intake, admit
-from arena.tournament.machine import check_machine, check_sandbox, worker_count
+from arena.tournament.intake import Change, Intake, admit
+from arena.tournament.machine import check_machine, worker_count
 from arena.tournament.plan import Plan
 from arena.tournament.preparing import PATIENCE_S, Preparer, workshop_for
 from arena.tournament.resume import DifferentRunError, resumed_manifest
@@ -67,7 +67,7 @@ class Runner:
         self.interrupts = Interrupts()
         self.began = False  # whether the store was opened
         self.told: set[str] = set()
-        self.taken: dict[str, float] = {}  # as a roster's
+        self.due: dict[str, None] = {}  # entrants that have changed, and are yet to be prepared
         self.intake: Intake | None = None
         self.failed_starts: Counter[str] = Counter()
         self.absent: frozenset[str] = frozenset()
@@ -75,8 +75,11 @@ class Runner:
 
     def run(self) -> bool:
         """Returns whether the tournament was played to its end."""
-        plan, options, warn = self.plan, self.options, self.progress.warn
-        check_machine(plan.for_run(None), options.folder, warn)
+        options, warn = self.options, self.progress.warn
+        earlier = self._earlier()
+        known = earlier.engines if earlier else []
+        plan = self.plan = self.plan.for_run(options.folder, known, options.fresh)
+        check_machine(plan, options.folder, warn)
         with locked(options.folder), self.interrupts.listening(), contextlib.ExitStack() as stack:
             if has_secrets(plan):
                 close_to_others(options.folder, warn)
@@ -108,30 +111,40 @@ class Runner:
                 store.sum_up()
         return self.manifest.finished
 
+    def _earlier(self) -> Manifest | None:
+        """The manifest that is in the folder. A fresh start goes on even if it is damaged."""
+        folder, fresh = self.options.folder, self.options.fresh
+        with contextlib.suppress(*[InputError] * fresh):
+            if (folder / FILE_NAME).exists():
+                with reading(folder) as reader:
+                    return reader.manifest
+        return None
+
     def _draft(self, stack: contextlib.ExitStack) -> None:
         """Get the programs ready, and the manifest to play under."""
-        options = self.options
-        earlier: Manifest | None = None
-        if (options.folder / FILE_NAME).exists() and not options.fresh:
-            with reading(options.folder) as reader:
-                earlier = reader.manifest
-        self.taken = dict(earlier.roster.taken) if earlier and earlier.roster else {}
-        plan = self.plan = self.plan.for_run(options.folder, self.taken)
-        check_sandbox(plan, options.folder)
-        self.manifest, changes = resumed_manifest(plan, earlier)
+        plan, options = self.plan, self.options
+        earlier = self._earlier()  # again, now that no other run can change it
+        self.manifest, changes = resumed_manifest(plan, None if options.fresh else earlier)
+        if changes:
+            raise DifferentRunError(options.folder, changes)
         self.field = Field(self.manifest, plan, options.folder, self.progress.warn)
         self.programs = ProgramWatch(self.manifest)
-        if not changes:  # before the builds, so that a restart keeps no hand-in waiting
-            admit(plan, options.folder, options.watch)
+        if hand_ins := plan.hand_ins:
+            if is_of_format_3(options.folder):
+                carry_over(hand_ins, earlier.engines if earlier else [])
+            hand_ins.take_in(hand_ins.delivery.files)
+            self.manifest.roster = hand_ins.roster_to_store()
+        # It comes before the builds, so that a restart keeps no hand-in waiting.
+        admit(plan, options.folder, options.watch)
         if plan.config.uploads:
             folder = shlex.quote(str(options.folder))
             self.progress.say(f"`arena feedback {folder} --links` lists the links to hand in by")
-        shop = workshop_for(plan, options.folder, self.progress.say)
-        preparer = stack.enter_context(contextlib.closing(Preparer()))
+        shop = self.shop = workshop_for(plan, options.folder, self.progress.say)
+        preparer = self.preparer = stack.enter_context(contextlib.closing(Preparer()))
         if options.watch:
             if not (self.field.has_versions and plan.file):
                 raise InputError("only a ladder can be watched: give the file 'format: ladder'")
-            self.intake = Intake(plan, options.folder, self.manifest, preparer, shop)
+            self.intake = Intake(plan, options.folder, shop, self.manifest.engines)
             stack.callback(self.intake.close)
         live = options.folder.absolute() / LIVE_FOLDER
         shutil.rmtree(live, ignore_errors=True)
@@ -141,45 +154,24 @@ class Runner:
         preparer.begin(plan, shop, plan.entrants, self.manifest.engines)
         # Under --watch, the intake brings those that take long.
         records = preparer.take(PATIENCE_S if options.watch else None)
-        self._merge(Arrivals(plan, records, set(plan.entrants), plan.hand_ins.times(records)))
-        if not options.watch:
-            self._take_backlog(preparer, shop)
-        changes += self.field.refusals + (self.field.doubts if options.strict else [])
-        if changes:
+        self.field.adopt(plan)
+        self.field.merge(records)
+        if changes := self.field.refusals + (self.field.doubts if options.strict else []):
             raise DifferentRunError(options.folder, changes)
         self._take_field()
 
-    def _take_backlog(self, preparer: Preparer, shop: Workshop) -> None:
-        """The uploads that waited behind the one that each entrant began with."""
-        for _ in range(BACKLOG - 1 if self.plan.roster and self.field.has_versions else 0):
-            plan = self.plan.for_run(self.options.folder, self.taken)
-            times = plan.hand_ins.times(plan.entrants)
-            due = [name for name in times if times[name] != self.taken.get(name)]
-            if not due:
-                return
-            check_sandbox(plan, self.options.folder)
-            preparer.begin(plan, shop, due, self.manifest.engines)
-            self._merge(
-                Arrivals(plan, preparer.take(), set(plan.entrants), plan.hand_ins.times(due))
-            )
-
-    def _merge(self, news: Arrivals) -> None:
-        roster, self.taken = news.plan.hand_ins.roster, self.taken | news.times
-        self.manifest.roster = roster and roster.model_copy(update={"taken": self.taken})
-        self.field.plan = news.plan
-        self.field.merge(news.records, news.present)
-
     def _take_field(self) -> None:
         for doubt in self.field.doubts:
-            self.progress.warn(doubt)
             self.manifest.note(doubt)
-        self.field.doubts = []
         roster = self.manifest.roster
         remarks = {*lookalikes(self.manifest.engines).values(), *(roster.notes if roster else ())}
+        remarks.update(self.field.doubts, self.field.refusals)
         for remark in sorted(remarks - self.told):
             self.told.add(remark)
             self.progress.warn(remark)
         engines = self.field.by_name()
+        if self.intake:
+            self.intake.tell(standing_versions(self.manifest.engines).values())
         for name, spec in self.field.specs.items():
             self.programs.add(engines[name], spec)
         self.setup = dataclasses.replace(self.setup, engines=self.setup.engines | self.field.specs)
@@ -216,7 +208,8 @@ class Runner:
             self._keep(records, store)
             if records:
                 system.take(store, records)
-                self.field.judge_trials(records)
+                if self.field.judge_trials(records):
+                    store.save_manifest(self.manifest)
             if self.programs.look_at_data(
                 idle=bool(self.intake) and not (self.unanswered or replies)
             ):
@@ -279,14 +272,26 @@ class Runner:
     def _take_in(self, results: list[StartResult]) -> None:
         """While a ladder is watched: new versions, and how their start-up checks came out."""
         for news in self.intake.news() if self.intake else ():
-            if isinstance(news, str):
+            if isinstance(news, Change):
+                self.shop, self.due = news.shop, self.due | dict.fromkeys(news.entrants)
+                if (news.plan.entrants, news.roster) != (
+                    self.field.plan.entrants,
+                    self.manifest.roster,
+                ):
+                    self.manifest.roster = news.roster
+                    self.field.adopt(news.plan)
+            else:
                 self.progress.warn(news)
-                continue
-            known = list(self.manifest.engines)
-            self._merge(news)
+        if self.due:
+            due = [name for name in self.due if name in self.field.plan.entrants]
+            begun = self.preparer.begin(self.field.plan, self.shop, due, self.manifest.engines)
+            self.due = dict.fromkeys(name for name in due if name not in begun)
+        if records := self.preparer.take(0):
+            known = {engine.name: engine.problem for engine in self.manifest.engines}
+            self.field.merge(records)
             for engine in self.manifest.engines:
-                if engine.name not in self.field.specs and engine.excluded and engine not in known:
-                    self.progress.warn(f"{engine.name} is left out: {engine.excluded}")
+                if engine.problem not in (None, UNCHECKED, known.get(engine.name)):
+                    self.progress.warn(f"{engine.name} is left out: {engine.problem}")
         for result in results:
             self.field.checked(result)
             self.programs.engines_have_started([result.engine])

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 from arena.programs.entries import is_entry
-from arena.programs.uploaded import Uploaded
 from arena.results.schema import FILE_NAME
 from arena.tournament.plan import Plan
 
@@ -19,21 +18,18 @@ def secret_paths(plan: Plan, folder: Path) -> set[Path]:
     for home in homes:
         for path in home.rglob(f"{FILE_NAME}*"):
             secrets.add(path if path.parent == home else path.parent)
-    sources = [
-        s for p in programs if p.handed_in and not isinstance(p, Uploaded) for s in p.sources
-    ]
     # The folder that holds the entries, where it can go whole, hides later ones as well.
-    for source in {*sources, *plan.hand_ins.paths}:
+    for source in plan.hand_ins.delivery.paths if plan.hand_ins else ():
         if not any(home.is_relative_to(source.parent) for home in homes):
             secrets.add(source.parent)
-        elif source in sources or is_entry(source):
+        elif is_entry(source):
             secrets.add(source)
     return secrets
 
 
 def has_secrets(plan: Plan) -> bool:
     """Whether its results hold others' sources, or a seed that tells hidden cards."""
-    entries = plan.config.takes_entries or any(p.draft().handed_in for p in plan.entrants.values())
+    entries = plan.config.takes_entries or any(p.draft().hand_in for p in plan.entrants.values())
     return entries or any(planned.game.hidden for planned in plan.labels.values())
 
 

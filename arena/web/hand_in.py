@@ -30,15 +30,12 @@ class Holder(NamedTuple):
 
     folder: Path  # of the run
     links: Links
-    member: str
+    entrant: str
+    shelf: shelf.Shelf
 
     @property
-    def entrant(self) -> str:
-        return self.links.entrants[self.member]
-
-    @property
-    def team(self) -> list[str]:
-        return self.links.team(self.member)
+    def terms(self) -> Terms | None:
+        return self.links.terms_for(self.entrant)
 
 
 def moment_text(moment: datetime | float) -> str:
@@ -56,14 +53,14 @@ def terms_text(terms: Terms) -> str:
 
 def _admitted(holder: Holder, began: float) -> Terms:
     """The terms, if they allow a hand-in that began at this time."""
-    terms, now = holder.links.terms, time.time()
+    terms, now = holder.terms, time.time()
     if terms is None:
         raise RefusedError(403, "This contest takes no uploads.")
     if holder.entrant in holder.links.withdrawn:
         raise RefusedError(403, "You have been withdrawn from this contest.")
     if terms.until and max(began, now - GRACE_S) > terms.until.timestamp():
         raise RefusedError(403, f"It is too late: the deadline was {moment_text(terms.until)}.")
-    recent = [t for t in shelf.upload_times(holder.folder, holder.team) if t > now - _DAY_S]
+    recent = [h.time for h in holder.shelf.hand_ins() if h.time > now - _DAY_S and h.is_upload]
     if len(recent) >= terms.per_day:
         hours, minutes = divmod(math.ceil((recent[-terms.per_day] + _DAY_S - now) / 60), 60)
         raise RefusedError(
@@ -87,14 +84,14 @@ def _receipt(holder: Holder, name: str, size: int) -> str:
 
 
 def waiting_text(holder: Holder, manifest: Manifest | None) -> str:
-    """Of the team's last upload, if the run has yet to take it in."""
-    taken = manifest.roster.taken.get(holder.entrant, 0) if manifest and manifest.roster else 0
-    last = shelf.last_uploads(holder.folder, holder.team, 2)
-    if not (waiting := [upload for upload in last if upload.time > taken]):
+    """Of the entrant's last hand-in, if the run has yet to take it in."""
+    versions = manifest.versions(holder.entrant) if manifest else []
+    taken = max((version.offered for version in versions), default=0)
+    if not (waiting := [one for one in holder.shelf.hand_ins() if one.time > taken]):
         return ""
     *earlier, upload = waiting
-    turn = " An earlier upload of yours is built first." if earlier else ""
-    came = f"{upload.path.name} was received at {moment_text(upload.time)}."
+    turn = " An earlier hand-in of yours is built first." if earlier else ""
+    came = f"{upload.facts().source} was received at {moment_text(upload.time)}."
     return printable(f"{came} {_prospect(holder)}{turn}")
 
 
@@ -112,14 +109,13 @@ class Reception:
             raise too_large(limit)
 
         def keep(file: Path) -> str:
-            shelf.settle(file)
+            shelf.settle(file.parent)
             with shelf.exclusively(holder.folder):
                 # The link may have been replaced meanwhile, or a partner may have handed in.
                 now, size = holder_now(), file.stat().st_size
                 _admitted(now, began)
-                shelf.keep(now.folder, now.member, now.team, file)
-            shelf.settle_shelf(now.folder, now.member)
-            shelf.clear_drafts(now.folder)
+                now.shelf.keep(file.parent)
+            now.shelf.settle()
             return _receipt(now, file.name, size)
 
         try:

@@ -12,7 +12,7 @@ from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 
 from arena.contest.links import LINKS, TEAM_PATH, read_links
-from arena.contest.shelf import last_uploads
+from arena.contest.register import read_register
 from arena.errors import ArenaError
 from arena.processes.launch import PYTHON
 from arena.report.pages import documents
@@ -36,9 +36,11 @@ def _digest(token: str) -> bytes:
 @functools.lru_cache(64)
 def _holders(folder: Path, mark: tuple[int, ...]) -> dict[bytes, Holder]:
     """`mark` is for the cache."""
-    links = read_links(folder)
+    links, shelves = read_links(folder), read_register(folder).shelves(folder)
     return {
-        _digest(links.token(member)): Holder(folder, links, member) for member in links.entrants
+        _digest(links.token(member)): Holder(folder, links, entrant, shelves[entrant])
+        for member, entrant in links.entrants.items()
+        if entrant in shelves  # the register is written a moment before the links
     }
 
 
@@ -86,8 +88,8 @@ class TeamRoutes:
             stored = None
         if waiting := waiting_text(holder, stored):
             yield waiting
-        elif last := last_uploads(holder.folder, holder.team, 1):
-            yield f"Last upload: {last[0].path.name}, at {moment_text(last[0].time)}"
+        elif last := holder.shelf.hand_ins()[-1:]:
+            yield f"Last hand-in: {last[0].facts().source}, at {moment_text(last[0].time)}"
         own = stored.versions(holder.entrant) if stored else []
         if not own:
             yield "No version has been taken in yet."
@@ -120,8 +122,8 @@ class TeamRoutes:
         holder = self._holder(request)
         base = "" if request.scope["path"].endswith("/") else f"{request.path_params['token']}/"
         served: documents.Served = {"base": base, "entrant": printable(holder.entrant)}
-        if holder.links.terms:
-            served["hand_in"] = terms_text(holder.links.terms)
+        if holder.terms:
+            served["hand_in"] = terms_text(holder.terms)
         return HTMLResponse(served_page(served, self._status(holder)))
 
     async def hand_in(self, request: Request) -> Response:

@@ -109,10 +109,9 @@ class WatchedRun:
         sums: defaultdict[str, int] = defaultdict(int)
         for e in run.stored.engines:
             sums[e.entrant] = zlib.crc32(
-                ascii((e.name, e.status, e.problem, e.taken_back)).encode(), sums[e.entrant]
+                ascii((e.name, e.status, e.problem, e.offered)).encode(), sums[e.entrant]
             )
-        taken = run.stored.roster.taken if run.stored.roster else {}  # the same file may come again
-        self.revisions = {name: f'"{number} {taken.get(name)}"' for name, number in sums.items()}
+        self.revisions = {name: f'"{number}"' for name, number in sums.items()}
         pace = pace_of(run)
         return heading(run, pace.games, pace.total, pace.words(run))
 

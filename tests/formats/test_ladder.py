@@ -131,7 +131,7 @@ def test_games_in_play_when_an_engine_leaves_are_made_up(tmp_path, watched, come
             ladder.take(store, records)
 
         def play_on(replaced):
-            leaver.replaced = replaced
+            leaver.status = "replaced" if replaced else "active"
             store.manifest.revision += 1
             for _ in range(4):
                 play(jobs_until_it_waits(steps, schedule))
@@ -142,7 +142,7 @@ def test_games_in_play_when_an_engine_leaves_are_made_up(tmp_path, watched, come
         play([job for job in jobs if job not in lost])
         ladder.drop(lost)
         if comes_back:
-            leaver.replaced = True
+            leaver.status = "replaced"
             store.manifest.revision += 1
             play(jobs_until_it_waits(steps, schedule))
         play_on(replaced=not comes_back)

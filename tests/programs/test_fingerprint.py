@@ -138,11 +138,13 @@ class Project:
             shop = workshop_for(plan, self.results, print)
             preparer.begin(plan, shop, plan.entrants, manifest.engines)
             records = preparer.take()
-        assert [record.excluded for record in records.values()] == [None, None]
-        field.merge(records, set(plan.entrants))
+        assert [record.excluded for record in records] == [None, None]
+        field.adopt(plan)
+        field.merge(records)
         for engine in manifest.engines:
-            engine.excluded = None  # as after the start-up check
-        self.manifest = Manifest.model_validate(manifest.model_dump())
+            engine.problem = None  # as after the start-up check
+        field.touch()
+        self.manifest = Manifest.model_validate(manifest.model_dump(by_alias=True))
         return changes + field.refusals + field.doubts
 
 

@@ -39,9 +39,9 @@ PACKAGE = {"pkg/__init__.py", "pkg/deep.py", "pkg/leaf.py"}
 
 
 def identify(spec, shared, hidden):
-    record = StoredEngine(name="bot", kind="command")
+    record = StoredEngine(name="bot", entrant="bot", kind="command")
     fingerprint.take(record, spec, shared, hidden)
-    return record.files, record.nearby
+    return record.fingerprint.files, record.fingerprint.nearby
 
 
 @pytest.mark.parametrize(
@@ -259,9 +259,9 @@ def test_code_that_is_found_by_an_altered_path_or_by_the_linker_counts(tmp_path)
         (("{python}", "bot.py"), "../common/tactics.py"),
         (("./bot",), "../lib/libcore.so"),
     ):
-        record = StoredEngine(name="bot", kind="command")
+        record = StoredEngine(name="bot", entrant="bot", kind="command")
         fingerprint.take(record, EngineSpec("bot", words, str(tmp_path / "mine")), [], [])
-        assert found in record.program_files()
+        assert found in record.fingerprint.program_files()
 
 
 @pytest.mark.parametrize("editable", [False, True])
@@ -318,7 +318,8 @@ def test_one_folder_is_built_for_each_env_and_a_test_against_itself_is_told(desk
     for name, flags in (("two", ["-O0", "-O3"]), ("one", ["-O1", "-O1"])):
         engines = [{"name": n, "env": {"CFLAGS": f}, **keys} for n, f in zip("ab", flags)]
         run = desk.run(name, engines=engines, format="sprt")
-        assert [e.build_log.split()[1] for e in run.stored.engines] == flags
+        with run.reader() as reader:
+            assert [reader.build_log(e).split()[1] for e in run.stored.engines] == flags
         assert ("a and b are the same program" in capfd.readouterr().err) == (name == "one")
 
 

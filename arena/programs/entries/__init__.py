@@ -25,7 +25,6 @@ _OTHER_PROGRAMS = {".ipynb", ".jar", ".class", ".exe", ".go", ".cs", ".kt", ".ts
 # Stored digests rest on this list.
 _TEXTS = {".c", ".h", ".cc", ".cpp", ".hpp", ".rs", ".java", ".go", ".zig", ".mk", ".toml"}
 _TEXTS |= {".py", ".js", ".sh"}
-_MOODLE_NOTES = re.compile(r"_assign(submission_(onlinetext|comments)|feedback_[a-z]+)_?$")
 _LAUNCHER_BYTES = 2000
 
 
@@ -79,11 +78,11 @@ def _as_text(name: str) -> str:
 
 
 def is_entry(path: Path) -> bool:
-    """A report, or the notes that a course's system adds to a download, is no entrant."""
+    """Whether it may be a program. A report or a hidden file is none."""
     if is_clutter(path.name) or (path.name.startswith(".") and path.name != ".."):
         return False
     if path.is_dir():
-        return not _MOODLE_NOTES.search(path.name)
+        return True
     return bool(ARCHIVE.search(path.name)) or suffix(path.name) in {*BY_SUFFIX, *_OTHER_PROGRAMS}
 
 
@@ -153,7 +152,7 @@ def _opened(files: Files, unpacker: Unpacker, organiser: ProgramKeys) -> Files:
         if found := choosing.marks(files):
             homes = tuple({name[: name.rfind("/") + 1] for name in found if choosing.is_mark(name)})
             for name in [name for name in archives if not name.startswith(homes)][:MAX_NESTING]:
-                if _holds_a_program(name, files[name]):
+                if holds_a_program(name, files[name]):
                     raise choosing.unclear([name, *found])
         if found or not archives or any(posixpath.basename(name) in named for name in files):
             break
@@ -169,7 +168,7 @@ def _opened(files: Files, unpacker: Unpacker, organiser: ProgramKeys) -> Files:
     return files
 
 
-def _holds_a_program(name: str, data: bytes) -> bool:
+def holds_a_program(name: str, data: bytes) -> bool:
     try:
         return bool(choosing.marks(Unpacker().archive(name, data)))
     except InputError:

@@ -28,6 +28,10 @@ _DOCUMENT = re.compile(
 _NOT_ITS_OWN = re.compile(r"(^|/)(node_modules|\.[^/]+)/")
 
 
+class MissingToolError(ArenaError):
+    """The machine lacks a compiler or an interpreter that an entry needs."""
+
+
 class Choice(NamedTuple):
     files: Files
     command: list[str]
@@ -197,7 +201,7 @@ def _as_run(words: list[str], home: str) -> list[str]:
 def _require(tools: Iterable[str], mark: str) -> None:
     for tool in tools:
         if not (shutil.which(tool) or shutil.which(tool, path=SYSTEM_PATH)):
-            raise ArenaError(
+            raise MissingToolError(
                 f"this machine has no '{tool}', which an entry's {mark} needs: "
                 "install it, or withdraw that entry"
             )

@@ -176,22 +176,28 @@ class Unpacker:
                 raise InputError(f"{name!r:.80} is a link, or is not a plain file")
         return files
 
-    def source(self, source: Path) -> Files:
-        """What a folder or an archive holds, or else the one file."""
+    def as_it_is(self, source: Path) -> Files:
+        """What a folder holds, or else the one file, even if that is an archive."""
         with blame(f"read {source}"):
             if source.is_dir():
                 paths = itertools.islice(walk(source, self.left_out), MAX_FILES + 1)
                 found = {str(path.relative_to(source)): (path, path.lstat()) for path in paths}
+                if deep := next((n for n in found if n.count("/") >= 40 or len(n) > 1000), None):
+                    raise InputError(f"{deep!r:.80} is in too many folders, or has too long a name")
             else:
                 found = {source.name: (source, source.stat())}
-            files = self._read(
+            return self._read(
                 {
                     name: _Member(s.st_size, path.read_bytes if stat.S_ISREG(s.st_mode) else None)
                     for name, (path, s) in found.items()
                 }
             )
-            if source.is_dir() or not ARCHIVE.search(source.name):
-                return files
+
+    def source(self, source: Path) -> Files:
+        """What a folder or an archive holds, or else the one file."""
+        files = self.as_it_is(source)
+        if source.is_dir() or not ARCHIVE.search(source.name):
+            return files
         self.count = self.size = 0
         return self.archive(source.name, files[source.name])
 

@@ -6,6 +6,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from arena.analysis.engines import command_text
+from arena.analysis.run import Run
 from arena.processes.launch import PYTHON
 from arena.ratings.elo import performance
 from arena.report.pages import documents, evidence
@@ -27,8 +28,12 @@ def _command(line: str) -> str:
 
 
 def _program(
-    engine: StoredEngine, audience: Audience, folder: Path, detailed: bool
+    engine: StoredEngine, audience: Audience, run: Run, detailed: bool
 ) -> documents.Recipe:
+    folder, log = run.folder, ""
+    if detailed:
+        with run.reader() as reader:
+            log = reader.build_log(engine)
     return {
         "source": printable(engine.source),
         "commit": (engine.commit or "")[:10],
@@ -36,7 +41,7 @@ def _program(
         "command": _command(command_text(engine)),
         "left_out": list(map(printable, engine.left_out)),
         "problem": audience.output(engine.problem or "", engine.name, folder),
-        "build_log": audience.output(engine.build_log * detailed, engine.name, folder),
+        "build_log": audience.output(log, engine.name, folder),
     }
 
 
@@ -75,7 +80,7 @@ def _version(
         "opponents": table(text_table(["opponent", "elo", "games", "share"], rows))
         if met
         else None,
-        "program": _program(engine, audience, reading.run.folder, detailed)
+        "program": _program(engine, audience, reading.run, detailed)
         if audience.owns(engine.name)
         else None,
     }

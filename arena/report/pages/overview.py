@@ -1,6 +1,7 @@
 """What sums a run up: its heading, its result and its tables."""
 
 from arena.analysis.run import Run
+from arena.contest.lookalikes import lookalikes
 from arena.formats.summary import RoundsSummary, SprtSummary, Summary
 from arena.games.registry import find_spec
 from arena.protocol.narrator import option_word
@@ -10,7 +11,7 @@ from arena.report.pages.audience import Audience
 from arena.report.pages.reading import Reading
 from arena.report.tables import cell, frame_table
 from arena.report.terminal.summary import standings_for_people
-from arena.results.engines import lookalikes, newest_versions
+from arena.results.engines import newest_versions
 from arena.results.printable import printable, printable_lines
 
 _CHART_POINTS = 400
@@ -117,7 +118,7 @@ def _remarks(run: Run) -> list[documents.Remark]:
     """On the field, for the organiser."""
     engines = run.stored.engines
     remarks = {
-        f"{e.name} was {'refused' if e.gave_way else e.status}": e.problem or ""
+        f"{e.name} was {'refused' if e.problem and e.replaced else e.status}": e.problem or ""
         for e in newest_versions(engines).values()
         if e.problem or e.withdrawn
     }
