@@ -25,7 +25,7 @@ GAMES = ENGINES * (ENGINES - 1) * DEALS
 
 def kill_something(run: subprocess.Popen[bytes], rng: random.Random) -> str | None:
     with contextlib.suppress(psutil.NoSuchProcess):
-        children = psutil.Process(run.pid).children()
+        children = psutil.Process(run.pid).children(recursive=True)
         workers = [child for child in children if "worker_main" in " ".join(child.cmdline())]
         if workers and rng.random() < 0.5:
             rng.choice(workers).kill()
