@@ -41,7 +41,7 @@ class Workshop:
         if spec.build:
             self.say(f"building {spec.name}")
             record.build_log, problem = build(
-                spec, self.setup, self.build_seconds, self.stop, record.handed_in
+                spec, self.setup, self.build_seconds, self.stop, bool(record.hand_in)
             )
             if problem:
                 raise InputError(problem)
