@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from arena.errors import ArenaError
-from arena.games.registry import game_version, load_game
+from arena.games.registry import game_version, load_stored_game
 from arena.referee.adjudication import adjudicate, decided_by_forfeit
 from arena.referee.jobs import SOURCES, Moves
 from arena.results.reader import MISSING_LOG, Reader, StoredGame
@@ -48,7 +48,7 @@ class Replayer:
     def start(self, game: StoredGame) -> State:
         if game.label not in self._games:
             spec = self.reader.manifest.labels[game.label]
-            self._games[game.label] = load_game(spec.game, spec.players, **spec.options)
+            self._games[game.label] = load_stored_game(spec.game, spec.players, spec.options)
         return self._games[game.label].start(game.key)
 
     def states(self, game: StoredGame) -> list[State]:
