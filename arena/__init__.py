@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from arena.analysis.run import Run as Run
     from arena.api import run as run
     from arena.bots.kit import Bot as Bot
+    from arena.bots.kit import Unavailable as Unavailable
     from arena.bots.options import Check as Check
     from arena.bots.options import Combo as Combo
     from arena.bots.options import Float as Float
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "api": ["run"],
-    "bots.kit": ["Bot"],
+    "bots.kit": ["Bot", "Unavailable"],
     "bots.options": ["Check", "Combo", "Float", "Spin", "String"],
     "bots.turn": ["Turn"],
     "games.registry": ["load_game", "new_game"],

@@ -16,6 +16,10 @@ if TYPE_CHECKING:
 PACKED_FILE = "bot.pickle"  # of a bot that `arena.run` sends to its own process
 
 
+class Unavailable(Exception):
+    """A bot raises it when a service that it needs is down. The game is then played again."""
+
+
 class Bot:
     """Subclass it, write `choose`, and call `run`."""
 
@@ -70,7 +74,11 @@ class _Session:
                 self.turn_class = turn.Turn
                 self.seat = turn.Seat(rest)
             elif self.seat is not None:
-                self.play(self.seat, word, rest)
+                try:
+                    self.play(self.seat, word, rest)
+                except Unavailable as error:
+                    if word != "gameover":  # nothing is awaited then, and the result stands
+                        self.channel.write(f"unavailable {one_line(str(error))[:MAX_NOTE]}")
             elif word == "go":
                 raise InputError("'go' needs a 'newgame' line before it")
 
@@ -104,7 +112,7 @@ class _Session:
                 self.set_up(seat)
 
     def set_up(self, seat: Seat) -> None:
-        seat.set_up = True
         if "view" in self.bot.wants:
             seat.preload()
         self.bot.new_game(seat)
+        seat.set_up = True

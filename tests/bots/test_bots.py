@@ -45,6 +45,32 @@ def test_a_kit_bot_with_options_and_stray_prints(desk):
     assert set(run.moves.query("engine == 'chatty'").info_depth) == {5}
 
 
+NEEDY_BOT = """
+import arena
+
+class Needy(arena.Bot):
+    outages = iter([True, True, False, True, True])
+
+    def call(self, *_):
+        if next(self.outages, False):
+            raise arena.Unavailable("it is\\ndown")
+
+    new_game = game_over = call
+
+    def choose(self, turn):
+        return self.call() or "a1"
+
+Needy().run()
+"""
+
+
+def test_a_kit_bot_says_unavailable_in_the_place_of_any_awaited_answer():
+    lines = "newgame bridge\nrules {}\nisready\ngo\ngo\ngameover {}\ngo\n"
+    said = subprocess.check_output([sys.executable, "-P", "-c", NEEDY_BOT], input=lines, text=True)
+    down = "unavailable it is down"
+    assert said.splitlines() == [down, "readyok", down, down, "bestmove a1"]
+
+
 def test_mcts_counts_simulations_and_obeys_stop():
     lines = 'hai 1\nnewgame bridge players 2 seat 0 seed 1\nrules {"size":5}\n'
     lines += 'view {"seat":0,"to_move":0,"scores":[0,0],"board":{}}\n'
