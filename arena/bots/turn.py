@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from arena.bots.channel import Channel
 from arena.errors import InputError
 from arena.games.registry import OPENSPIEL, find_spec, is_built_in, load_game
+from arena.protocol.info import COUNTS
 from arena.protocol.requests import MAX_NOTE, one_line, pairs, parse_numbers
 from arena.rules.chance import Rng
 from arena.rules.game import NO_MOVE, Game, State, View
@@ -22,6 +23,17 @@ if TYPE_CHECKING:
 
 _RESERVE_S = 0.004  # for the reply's way back
 _MIN_MOVES_AHEAD = 12
+_LAST_KEYS = {"pv": 1, "string": 2}  # they take the rest of an `info` line, in this order
+_INFO_WORDS = {*COUNTS, *_LAST_KEYS, "score", "cp", "lowerbound", "upperbound", "multipv"}
+
+
+def _info_value(key: str, text: str) -> str:
+    """A value that would not be read as one plain word goes as a JSON string without blanks."""
+    plain = text.split() == [text] and text[0] != '"' and text.lower() not in _INFO_WORDS
+    if plain or key in ("score", *_LAST_KEYS):  # a score may be `cp 31` or `mate 2`
+        return one_line(text)[:MAX_NOTE]
+    escaped = json.dumps(text[:MAX_NOTE]).replace(" ", r"\u0020")
+    return rf'"\u{ord(text[0]):04x}{text[1:]}"' if text.isalpha() and text.isascii() else escaped
 
 
 class Seat:
@@ -153,8 +165,14 @@ class Turn:
 
         return rules_text(find_spec(self.game_id))
 
-    def text(self) -> str:
-        """The position as this seat may know it, in words and a diagram."""
+    @property
+    def names(self) -> list[str]:
+        """The legal moves by name, where they have one. A bot may answer with a name."""
+        names = self.game.move_names(self.view)
+        return [names.get(move, move) for move in self.legal]
+
+    def text(self, legal: bool = False) -> str:
+        """The position as this seat may know it. With `legal`, a list of `names` follows."""
         game = self.game
         if "seat" not in self.view:
             raise InputError("turn.text() needs 'view' among the bot's wants")
@@ -163,11 +181,17 @@ class Turn:
             lines.append(f"Options: {json.dumps(game.options)}")
         # Only our own diagrams are known to leave out what a rebuilt position merely guesses.
         guessed = not is_built_in(game.id) and (game.hidden or not game.can_rebuild())
-        if guessed or game.id.startswith(OPENSPIEL):  # whose words also name the moves
-            return "\n".join([*lines, game.describe(self.view)])
-        lines.append(self._position.diagram(self.seat))
-        if any(self.view["scores"]):
-            lines.append(f"Scores by seat: {self.view['scores']}")
+        if guessed or game.id.startswith(OPENSPIEL):
+            lines.append(game.describe(self.view))
+        else:
+            lines.append(self._position.diagram(self.seat))
+            if any(self.view["scores"]):
+                lines.append(f"Scores by seat: {self.view['scores']}")
+        if legal:
+            lines += ["\nThe legal moves, one to a line:", *self.names]
+        elif names := game.move_names(self.view):  # a number alone says nothing of its move
+            lines.append("\nThe legal moves, each with its name:")
+            lines += [f"{move}: {names.get(move, move)}" for move in self.legal or names]
         return "\n".join(lines)
 
     def observation(self, chosen: Sequence[int] = ()) -> "Observation":
@@ -214,9 +238,7 @@ class Turn:
 
     def info(self, **fields: object) -> None:
         """Report on the search, as in `info(depth=3, score=0.6)`. It is stored with the move."""
-        # These two take the rest of the line.
-        keys = sorted(
-            fields, key=lambda key: ("pv", "string").index(key) if key in ("pv", "string") else -1
-        )
-        said = [f"{key} {one_line(str(fields[key]))[:MAX_NOTE]}" for key in keys]
+        # Texts follow the numbers, since only the start of a long line is stored.
+        keys = sorted(fields, key=lambda k: (_LAST_KEYS.get(k, 0), isinstance(fields[k], str)))
+        said = [f"{key} {_info_value(key, str(fields[key]))}" for key in keys]
         self._channel.write(one_line(" ".join(["info", *said])))

@@ -1,13 +1,16 @@
 """What the kit gives a bot that reads text."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import arena
 from arena.bots.turn import Seat, Turn
 from arena.games.registry import game_ids
-from arena.protocol.info import about_move, parse_info, stored_part
+from arena.protocol.info import about_move, own_fields, parse_info, stored_part
 from arena.rules.chance import Rng
 
 
@@ -55,6 +58,31 @@ def test_a_plug_ins_diagram_is_not_trusted_with_guessed_cards(tmp_path):
     turn = turn_at(state)
     turn._seat.game = state.game
     assert "mine: ace" in turn.text() and "king" not in turn.text()
+
+
+def test_numbered_moves_are_listed_with_their_names():
+    pytest.importorskip("pyspiel")
+    turn = turn_at(arena.new_game("openspiel:leduc_poker", seed=1))
+    turn.legal = ["1", "2"]
+    assert turn.names == ["Call", "Raise"]
+    assert turn.text().endswith("\n1: Call\n2: Raise")
+    assert turn.text(legal=True).endswith(":\nCall\nRaise") and "1: Call" not in turn.text(True)
+
+
+@given(st.text('ab "\\\né\xa0', max_size=9) | st.sampled_from(["pv", "String", "cp", "depth"]))
+def test_an_info_value_stays_in_its_own_column(value):
+    said = []
+    turn = Turn(Seat("bridge"), "", SimpleNamespace(write=said.append))
+    turn.info(string="I think so", model=value, tokens=7, score="mate 2")
+    kept = about_move([stored_part(said[0].removeprefix("info"))], "a1")
+    assert own_fields(kept) == {"model": value, "tokens": 7}
+    assert parse_info(kept) == {"mate": 2, "string": "I think so"}
+
+
+def test_a_long_text_does_not_push_out_the_numbers():
+    said = []
+    Turn(Seat("bridge"), "", SimpleNamespace(write=said.append)).info(plan="go on " * 200, tokens=7)
+    assert own_fields(stored_part(said[0].removeprefix("info")))["tokens"] == 7
 
 
 def test_a_note_keeps_8000_characters_whatever_its_words():
