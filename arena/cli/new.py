@@ -24,7 +24,7 @@ def new(
         str,
         typer.Argument(
             metavar="LANGUAGE",
-            help="python, c, cpp, javascript, rust, java, or kit (Python, with the kit).",
+            help="python, c, cpp, javascript, rust, java, kit (Python kit) or llm (asks a model).",
         ),
     ],
     folder: Annotated[Path, typer.Argument(metavar="DIR")],

@@ -10,6 +10,7 @@ import sys
 import pytest
 import yaml
 from harness import ROOT
+from model_service import KEY, ModelService
 
 from arena.cli.app import COMMANDS
 from arena.config.document import parse
@@ -49,14 +50,30 @@ def test_the_demo_has_mcts_on_top(desk):
     assert shown.splitlines()[2].startswith("mcts")
 
 
+@pytest.fixture
+def markdown(page):
+    """A page's text. Any engine that asks a language model is pointed at a stand-in."""
+    text = page.read_text()
+    if "base_url:" not in text:
+        yield text
+        return
+    pytest.importorskip("openai")
+    with ModelService() as service:
+        env = f"env: {{OPENAI_API_KEY: {KEY}, no_proxy: 127.0.0.1}}"
+        text, count = re.subn(r'base_url: "\S+"}', f'base_url: "{service.url}"}}\n    {env}', text)
+        assert count == text.count("base_url:")
+        yield text
+        assert service.asked
+
+
 @pytest.mark.once
 @pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
-def test_the_examples_of_a_page(desk, page):
+def test_the_examples_of_a_page(desk, page, markdown):
     """A block that opens with `# NAME` is a file. Python and `console` blocks run in order."""
-    for link in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text()):
+    for link in re.findall(r"\]\(([^)#:]+)[)#]", markdown):
         assert (page.parent / link).exists(), link
-    for language, text in re.findall(r"(?ms)^```(\w+)\n(.*?)^```", page.read_text()):
+    for language, text in re.findall(r"(?ms)^```(\w+)\n(.*?)^```", markdown):
         named = re.match(r"# (\S+\.\w+)\n", text)
         if language == "yaml" and "engines:" in text and "game" in text:
             validate(parse(text, page.name))
