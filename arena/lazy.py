@@ -1,8 +1,12 @@
-"""Puts off loading a heavy library until it is used, so that a short command does not wait for
-it."""
+"""Stand-ins for heavy libraries, which load on first use so that a short command does not wait.
+
+A module that names their types in its signatures needs `from __future__ import annotations`.
+"""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+__all__ = ["Lazy", "charset_normalizer", "np", "pd", "rustworkx", "yaml"]
 
 
 class Lazy:
@@ -15,3 +19,17 @@ class Lazy:
         value = getattr(import_module(self._name), attribute)
         setattr(self, attribute, value)
         return value
+
+
+if TYPE_CHECKING:
+    import charset_normalizer
+    import numpy as np
+    import pandas as pd
+    import rustworkx
+    import yaml
+else:
+    charset_normalizer = Lazy("charset_normalizer")
+    np = Lazy("numpy")
+    pd = Lazy("pandas")
+    rustworkx = Lazy("rustworkx")
+    yaml = Lazy("yaml")

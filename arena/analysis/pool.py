@@ -9,22 +9,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from arena.analysis.run import Replay, Run
 from arena.errors import InputError
-from arena.lazy import Lazy
+from arena.lazy import pd
 from arena.ratings.elo import Ratings
 from arena.ratings.frame import frame_deals
 from arena.ratings.standings import Scores, Standing
 from arena.results.frames import frame_of
 from arena.results.reader import Reader
 from arena.rules.game import State
-
-if TYPE_CHECKING:
-    import pandas as pd
-else:
-    pd = Lazy("pandas")
 
 Folder = str | os.PathLike[str]
 

@@ -26,7 +26,7 @@ from arena.formats import format_of
 from arena.formats.base import Format
 from arena.formats.sprt import SprtMatch
 from arena.formats.tune import Tuner
-from arena.lazy import Lazy
+from arena.lazy import pd
 from arena.ratings.elo import Anchor, Ratings, rating_frame, read_anchor
 from arena.ratings.frame import seat_advantage
 from arena.ratings.payoffs import Payoff
@@ -41,10 +41,7 @@ from arena.results.rows import FRAMES
 from arena.rules.game import State
 
 if TYPE_CHECKING:
-    import pandas as pd
     from matplotlib.figure import Figure
-else:
-    pd = Lazy("pandas")
 
 F = TypeVar("F", bound=Format)
 T = TypeVar("T")

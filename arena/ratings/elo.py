@@ -6,12 +6,12 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from arena.errors import InputError, nearest
-from arena.lazy import Lazy
+from arena.lazy import pd
 from arena.ratings import doubts
 from arena.ratings.balance import Balance
 from arena.ratings.deals import Deal
@@ -19,11 +19,6 @@ from arena.ratings.fit import Fit, Pairs
 from arena.ratings.payoffs import MeanPayoffs
 from arena.ratings.tally import Tally
 from arena.rules.options import read_number
-
-if TYPE_CHECKING:
-    import pandas as pd
-else:
-    pd = Lazy("pandas")
 
 ELO_PER_LOGIT = 400 / math.log(10)
 UNKNOWN_HALF_WIDTH = 1000.0

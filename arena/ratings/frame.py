@@ -4,17 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from arena.errors import InputError
-from arena.lazy import Lazy
+from arena.lazy import pd
 from arena.ratings.deals import PAYOFF_COLUMNS, Contest, Deal, Finish
 from arena.ratings.elo import Anchor, Rating, Ratings, rating_frame
-
-if TYPE_CHECKING:
-    import pandas as pd
-else:
-    pd = Lazy("pandas")
 
 _Z = 1.959964
 _NO_FORFEIT = ("", "0", "0.0", "false", "no", "none")

@@ -5,10 +5,10 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 from arena.errors import InputError, missing_extra, unknown
-from arena.lazy import Lazy
+from arena.lazy import pd
 from arena.protocol.narrator import compact
 from arena.results import notation
 from arena.results.files import replacing
@@ -16,11 +16,6 @@ from arena.results.printable import printable_lines
 from arena.results.reader import Reader
 from arena.results.rows import FRAMES
 from arena.results.text import csv_text, flattened
-
-if TYPE_CHECKING:
-    import pandas as pd
-else:
-    pd = Lazy("pandas")
 
 FRAME_FORMATS = ("csv", "jsonl", "parquet")
 GAME_FORMATS = ("pgn", "sgf")

@@ -4,20 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, Any, get_type_hints
+from typing import Any, get_type_hints
 
-from arena.lazy import Lazy
+from arena.lazy import pd
 from arena.protocol.info import own_fields
 from arena.ratings.deals import PAYOFF_COLUMNS
 from arena.referee.jobs import FORFEITS, SOURCES
 from arena.results.manifest import Manifest
 from arena.results.reader import Reader
 from arena.results.rows import FRAMES, ForfeitKind, Nested, Score, Source, Time
-
-if TYPE_CHECKING:
-    import pandas as pd
-else:
-    pd = Lazy("pandas")
 
 MAX_OWN_KEYS = 50
 _DTYPES: dict[Any, Any] = {
