@@ -113,7 +113,11 @@ class Desk:
 
     def run(self, name="cup", fresh=False, **keys):
         """As `play`, but in this process, which is quicker."""
-        file = self.folder / self.write(name, **keys)
+        self.write(name, **keys)
+        return self.run_file(name, fresh)
+
+    def run_file(self, name="cup", fresh=False):
+        file = self.folder / f"{name}.yaml"
         return arena.run(file, out=self.folder / "results" / name, fresh=fresh)
 
     def refused(self, *words, **keys):

@@ -16,6 +16,7 @@ from fields import STARTER, games_of
 from harness import Desk, wait_until
 
 from arena.contest.links import Terms, open_links, read_links
+from arena.contest.register import read_register
 from arena.results.roster import Member, Roster
 
 pytestmark = pytest.mark.once
@@ -62,12 +63,16 @@ class Reception:
         self.folder.mkdir(parents=True)
         self.server, self.count = Server(desk, "serve", *Server.PUBLIC), 0
 
-    def team(self, withdrawn=False, **terms):
+    def team(self, withdrawn=False, extensions=(None, None), **terms):
         """Two links of a new team, under these terms."""
         self.count += 1
         name, ids = f"team {self.count}", [f"../{self.count}/{n}" for n in range(2)]
-        roster = Roster(columns=(), members=[Member(id=i, entrant=name, cells=()) for i in ids])
+        rows = [Member(id=i, entrant=name, cells=(), until=t) for i, t in zip(ids, extensions)]
+        roster = Roster(columns=(), members=rows)
         terms = Terms(**{"until": None, "per_day": 5, "max_size": 2**20} | terms)
+        register = read_register(self.folder)
+        register.enrol(roster.teams(), ())
+        register.save(self.folder)
         open_links(self.folder, roster, terms, [name] * withdrawn, watched=False)
         self.before = set(self.folder.rglob("*"))
         return [f"/team/{read_links(self.folder).token(member)}" for member in ids]
@@ -94,7 +99,7 @@ def reception(tmp_path_factory):
         ({}, form(""), 400, "empty"),
         ({}, form("x", "report.pdf"), 415, "report.pdf is no program"),
         ({}, form("x", field="bot"), 400, "curl -F file=@"),
-        ({}, form("x")[:-10], 400, "only in part"),
+        ({}, form("x")[:-10], 400, "curl -F file=@"),
         ({}, form("x")[:-10] + form("y"), 400, "one file"),
         ({}, b"print(1)", 400, "curl -F file=@"),
     ],
@@ -147,6 +152,14 @@ def test_a_file_that_is_on_its_way_at_the_deadline_gets_in(reception):
 
     assert post(reception.server, link, slowly())[0] == 200
     assert post(reception.server, link, form("x"))[0] == 403
+
+
+def test_a_team_has_the_latest_of_its_rows_deadlines(reception):
+    past, soon = datetime(2020, 1, 2, tzinfo=UTC), time.time() + 3600
+    link, _ = reception.team(until=past, extensions=(None, soon))
+    assert post(reception.server, link, form("x"))[0] == 200
+    link, _ = reception.team(until=past, extensions=(past.timestamp() + 86400, None))
+    assert "the deadline was 2020-01-03" in post(reception.server, link, form("x"))[1]
 
 
 def test_a_wrong_link_tells_nothing(reception):
