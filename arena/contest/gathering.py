@@ -60,7 +60,9 @@ class Download(NamedTuple):
             files = _as_handed_in(read)
         except InputError as error:
             return Contents({}, [], str(error))
-        return Contents({f"entry/{n}": d for n, d in files.items()} if len(files) > 1 else files, [])
+        return Contents(
+            {f"entry/{n}": d for n, d in files.items()} if len(files) > 1 else files, []
+        )
 
 
 def _own_name(part: Named) -> str:
