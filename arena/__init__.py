@@ -9,8 +9,6 @@ __version__ = VERSION
 
 TYPE_CHECKING = False  # importing `typing` would slow every bot's start
 if TYPE_CHECKING:
-    from arena.analysis.pool import load as load
-    from arena.analysis.run import Run as Run
     from arena.api import run as run
     from arena.bots.kit import Bot as Bot
     from arena.bots.kit import Unavailable as Unavailable
@@ -25,6 +23,8 @@ if TYPE_CHECKING:
     from arena.learn import batch_env as batch_env
     from arena.learn import env as env
     from arena.learn import solo_env as solo_env
+    from arena.loaded import Run as Run
+    from arena.loaded import load as load
     from arena.ratings.frame import rate as rate
     from arena.ratings.sequential import sprt as sprt
 
@@ -37,8 +37,7 @@ _HOMES = {
     "learn": ["batch_env", "env", "solo_env"],
     "ratings.frame": ["rate"],
     "ratings.sequential": ["sprt"],
-    "analysis.pool": ["load"],
-    "analysis.run": ["Run"],
+    "loaded": ["load", "Run"],
 }
 __all__ = sorted(name for names in _HOMES.values() for name in names)
 
