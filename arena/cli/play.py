@@ -16,7 +16,7 @@ def play(
         list[str] | None,
         typer.Option(metavar="ENGINE", help="Your opponents; mcts if it can play, or random."),
     ] = None,
-    seat: Annotated[int, typer.Option(min=0, help="Your seat; 0 usually moves first.")] = 0,
+    seat: Annotated[int | None, typer.Option(min=0, help="Your seat; the first to move.")] = None,
     players: shared.Players = None,
     option: shared.GameOptions = None,
     time: shared.Time = None,
@@ -36,7 +36,7 @@ def play(
     from arena.games.registry import find_spec
     from arena.referee.jobs import Job, Slot
     from arena.referee.single import checked_referee, play_with
-    from arena.report.game_text import outcome_lines
+    from arena.report.game_text import seats_in_turn
     from arena.report.terminal.player import HELP, Commentary, TerminalPlayer
     from arena.rules.outcome import Outcome
     from arena.tournament.preparing import ready_setup
@@ -54,7 +54,7 @@ def play(
     (planned,) = plan.labels.values()
     if not (vs or more or planned.game.can_rebuild()):  # then no bot can search
         plan = plan_for(None, given | {"engines": ["random"]})
-    spec = planned.spec
+    spec, seat = planned.spec, seats_in_turn(planned.game)[0] if seat is None else seat
     if seat >= spec.players:
         raise InputError(f"--seat must be below {spec.players}, the number of players")
     if (vs or more) and len(opponents) >= spec.players:
@@ -66,5 +66,4 @@ def play(
     with ready_setup(plan, lambda line: say([line])) as setup, checked_referee(setup) as referee:
         say([f"You have seat {seat}. {HELP}"])
         record = play_with(referee, job, {seat: TerminalPlayer()}, commentary)
-    commentary.show_position()
-    say(outcome_lines(Outcome(record.ranks, record.scores, record.reason), names))
+    commentary.show_ending(Outcome(record.ranks, record.scores, record.reason))

@@ -80,17 +80,28 @@ def replay(
         raise InputError(f"a command, here {command[0]!r:.60}, goes only with --stdin")
     with reading(folder) as reader:
         game = reader.game(game_id)
-        states, plies = Replayer(reader).states(game), unpack(reader.moves(game.number))
+        start, plies = Replayer(reader).start(game), unpack(reader.moves(game.number))
         ending = game_text.ending_lines(reader, game, str(folder))
     names = game.names()
     title = f"game {reader.game_id(game.number)}, {game.label}: {', '.join(names)}"
-    moves = [game_text.ply_line(number, made, names) for number, made in enumerate(plies)]
+    moves: list[str] = []
+    state, reached = start.copy(), 0
 
     def screen(made: int) -> list[str]:
-        return [*moves[:made][-1:], game_text.position(states[made]), ""]
+        """Only one state is kept, since each of OpenSpiel's holds its whole history."""
+        nonlocal state, reached
+        if made < reached:
+            state, reached = start.copy(), 0
+        for number in range(reached, made):
+            if number == len(moves):
+                name = game_text.move_name(state, plies[number].move)
+                moves.append(game_text.ply_line(number, plies[number], name, names))
+            state.play(plies[number].move)
+        reached = made
+        return [*moves[made - 1 : made], game_text.position(state), ""]
 
     if every:
-        say([title, *(line for made in range(len(states)) for line in screen(made)), *ending])
+        say([title, *(line for made in range(len(plies) + 1) for line in screen(made)), *ending])
     elif ply is not None:
         say([title, *screen(min(ply, len(plies)))])
     elif sys.stdin.isatty() and sys.stdout.isatty():
@@ -101,4 +112,5 @@ def replay(
             say([title, *screen(made), f"{made}/{len(plies)}   {_KEYS}"])
         say(ending)
     else:
-        say([title, *moves, game_text.position(states[-1]), *ending])
+        last = screen(len(plies))[-2]
+        say([title, *moves, last, *ending])

@@ -6,20 +6,21 @@ from collections.abc import Sequence
 from arena.referee.jobs import Forfeit
 from arena.results.reader import Reader, StoredGame
 from arena.results.replay import Ply
-from arena.rules.game import State
+from arena.rules.game import TIMEOUT, Game, State
+from arena.rules.grid_drawing import in_words
 from arena.rules.outcome import Outcome
+
+_NO_REASON = "end"  # OpenSpiel does not say why a game is over
 
 
 def score_text(score: float) -> str:
     return f"{score:z.0f}" if score == round(score) else f"{score:.6g}"
 
 
-def ply_line(number: int, ply: Ply, names: Sequence[str]) -> str:
+def ply_line(number: int, ply: Ply, move: str, names: Sequence[str]) -> str:
     how = f"{ply.think_ms:.1f} ms" if ply.source == "engine" else ply.source
     how += f", try {ply.retries + 1}" if ply.retries else ""
-    return (
-        f"{number:4}. {names[ply.seat]} (seat {ply.seat}): {ply.move}  [{how}]  {ply.info}".rstrip()
-    )
+    return f"{number:4}. {names[ply.seat]} (seat {ply.seat}): {move}  [{how}]  {ply.info}".rstrip()
 
 
 def position(state: State, seat: int | None = None) -> str:
@@ -28,7 +29,7 @@ def position(state: State, seat: int | None = None) -> str:
 
 
 def outcome_lines(outcome: Outcome, names: Sequence[str]) -> list[str]:
-    lines = [f"result: {outcome.reason}"]
+    lines = ["result:" if outcome.reason == _NO_REASON else f"result: {outcome.reason}"]
     for seat in sorted(range(len(names)), key=outcome.ranks.__getitem__):
         score = f", score {score_text(outcome.scores[seat])}" if any(outcome.scores) else ""
         lines.append(f"  rank {outcome.ranks[seat]}: {names[seat]} (seat {seat}){score}")
@@ -80,7 +81,11 @@ def ending_sentence(
     if not forfeits and drawing is not None and (sentence := drawing.ending(state, shown)):
         return str(sentence)
     first = [name for name, rank in zip(shown, outcome.ranks) if rank == 1]
-    if max(sides) == 0:
+    scores = list(map(score_text, outcome.scores))
+    if state.game.payoffs is not None:  # then the aim is the score, and not the place
+        gains = in_words([f"{name} scored {score}" for name, score in zip(shown, scores)])
+        result = gains if max(sides) else f"The score is {scores[0]}"
+    elif max(sides) == 0:
         result = f"The goal was {'met' if first else 'missed'}"
     elif len({side for side, rank in zip(sides, outcome.ranks) if rank == 1}) > 1:
         result = (
@@ -94,4 +99,26 @@ def ending_sentence(
         f"{shown[f.seat]} " + ("resigned" if f.kind == "resign" else f"forfeited ({f.kind})")
         for f in forfeits
     ]
-    return f"{result}, after {' and '.join(faults)}." if faults else f"{result} ({outcome.reason})."
+    why = "" if outcome.reason == _NO_REASON else f" ({outcome.reason})"
+    return f"{result}, after {' and '.join(faults)}." if faults else f"{result}{why}."
+
+
+def seats_in_turn(game: Game) -> list[int]:
+    """The seats from the first to move, which in OpenSpiel's chess is seat 1."""
+    first = game.start("").to_move if game.seat_names else 0
+    return [(first + turn) % game.players for turn in range(game.players)]
+
+
+def told(state: State, move: int, seat: int) -> list[tuple[int, str]]:
+    """The moves that a seat learns of when this one is made, each with its mover and its name."""
+    mover, text = state.to_move, state.game.text(move)
+    seen = text if mover == seat or move == TIMEOUT else state.seen_as(move, seat)
+    earlier = [(maker, name) for maker, _, name in state.unveiled(move) if maker != seat]
+    if seen is None:
+        return earlier
+    return [*earlier, (mover, move_name(state, text) if seen == text else seen)]
+
+
+def move_name(state: State, text: str) -> str:
+    """What people call a stored move that is about to be made."""
+    return text if text == "timeout" else state.move_name(state.game.read_move(text))

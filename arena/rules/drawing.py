@@ -23,6 +23,7 @@ class Step(NamedTuple):
     radius: float = 0.8
     preview: Picture | None = None  # of a turn, the piece; on the table, the piece in place
     number: int = 0  # for the drawing's own use, such as which cell or card it is
+    dotted: bool = False  # it is marked with a dot, where a ring would look like a piece
 
 
 class Mode(NamedTuple):
@@ -35,6 +36,11 @@ class Mode(NamedTuple):
 
 
 class Drawing(Generic[S]):
+    symbols = ""  # one for each seat, if its pieces do not bear the usual ones
+
+    def face(self, seat: int) -> None:
+        """From now on, the table is drawn only for a person in this seat, as they may see it."""
+
     def diagram(self, state: S, seat: int | None) -> str:
         """The position as plain text, as `seat` may see it. None shows every hand."""
         return listed(state.knowledge(state.to_move if seat is None else seat))
@@ -58,6 +64,10 @@ class Drawing(Generic[S]):
         spec."""
         return ""
 
+    def terms(self, state: S) -> str:
+        """What the rulebook leaves to this game's options, as Markdown."""
+        return ""
+
     def ending(self, state: S, names: list[str]) -> str:
         """How a finished game ended, in a sentence with the seats' names. Empty gives a plain
         one."""
@@ -68,6 +78,10 @@ class Drawing(Generic[S]):
 
         Without any, a person picks the move from a list.
         """
+        return []
+
+    def twins(self, state: S) -> list[Step]:
+        """More spots for steps of one kind and label, such as the second of two equal cards."""
         return []
 
     def attempts(self, state: S) -> list[tuple[Step, str]]:

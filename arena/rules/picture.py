@@ -7,6 +7,7 @@ every colour with a symbol or a letter.
 
 import functools
 import math
+import re
 from collections.abc import Iterable
 from html import escape
 from typing import Any
@@ -23,6 +24,8 @@ INK, MUTED, RULE, PAPER, WHITE = "#1d2330", "#6b7280", "#b9bfca", "#f4f1ea", "#f
 SEAT_COLOURS = [BLUE, RED, GREEN, PURPLE, ORANGE, SKY]
 SEAT_SYMBOLS = "●▲■◆★✚"
 SEAT_LETTERS = "XOABCD"  # for diagrams
+_FIXED_WIDTH = 'font-size="1" font-family="monospace" text-anchor="start"'
+_TEXT_END = 1500  # characters; some games print their whole history after every move
 
 
 def emblem(seat: int) -> tuple[str, str]:
@@ -121,11 +124,13 @@ class Picture:
         self._add(_text(*at, text, size, fill))
 
     def lines(self, text: str) -> None:
-        """A block of text in fixed-width columns."""
-        for row, line in enumerate(text.splitlines()):
-            for column, character in enumerate(line):
-                if character != " ":
-                    self.text((0.6 * column, 1.2 * row), character, 1.0)
+        """A block of text in fixed-width columns. One too long to read loses its middle."""
+        if len(text) > 2 * _TEXT_END:
+            text = f"{text[:_TEXT_END]}\n...\n{text[-_TEXT_END:]}"
+        for row, line in enumerate(re.findall(r"(?m)^$|.{1,120}", text.expandtabs())):
+            words = escape(line).replace(" ", "\N{NO-BREAK SPACE}")
+            svg = f'<text y="{1.2 * row:g}" {_FIXED_WIDTH} fill="{INK}">{words}</text>'
+            self._add((svg, 0, 1.2 * row - 0.9, 0.61 * len(line), 1.2 * row + 0.3))
 
     def hexagon(
         self, at: Point, fill: str, stroke: str = RULE, size: float = 1.0, width: float = 0.06

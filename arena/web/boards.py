@@ -6,6 +6,8 @@ from arena.rules.drawing import Drawing
 from arena.rules.game import State
 from arena.rules.picture import Picture
 
+_NOT_PUBLIC = "This game has secrets, so\nonly its replay will show\nthe position."
+
 
 class PictureDocument(TypedDict):
     svg: str
@@ -33,8 +35,8 @@ def has_picture(state: State) -> bool:
 def table_for(state: State, last: int, seat: int | None) -> Picture:
     """The table as a seat may see it, or as everyone may."""
     picture = Picture()
-    if not state.game.hidden or _drawing_draws(state):
+    if not state.game.has_secrets() or _drawing_draws(state):
         state.draw(picture, last)
-    elif seat is not None:  # a plug-in's own `draw` has made no promise to keep secrets
-        picture.lines(state.diagram(seat))
+    else:  # a plug-in's own `draw` has made no promise to keep secrets
+        picture.lines(_NOT_PUBLIC if seat is None else state.diagram(seat))
     return picture

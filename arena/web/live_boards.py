@@ -8,10 +8,10 @@ from itertools import islice
 from pathlib import Path
 
 from arena.analysis.run import Run
-from arena.games.registry import find_spec
-from arena.report.game_text import ending_sentence
+from arena.games.registry import load_stored_game
+from arena.report.game_text import ending_sentence, move_name
 from arena.report.pages import documents
-from arena.report.pages.animation import emblems, move_name
+from arena.report.pages.animation import emblems
 from arena.report.pages.audience import Audience
 from arena.results.files import LIVE_FOLDER
 from arena.results.manifest import StoredLabel
@@ -38,9 +38,9 @@ def _board(state: State, label: str, names: list[str], moves: list[str]) -> docu
         others = [seat for seat in range(game.players) if seat != before.to_move]
         if game.hidden and any(before.seen_as(last, seat) != text for seat in others):
             last, last_name = NO_MOVE, None
-    picture, title = picture_document(table_for(state, last, None)), find_spec(game.id).title
+    picture, title = picture_document(table_for(state, last, None)), game.spec.title
     # Who is to move can give a hidden hand away, as when a seat is asked whether it steals.
-    mover_known = state.outcome is None and not game.hidden
+    mover_known = state.outcome is None and not game.has_secrets()
     return {
         "svg": picture["svg"],
         "box": picture["box"],
@@ -70,10 +70,8 @@ class LiveBoards:
                 game = json.loads(path.read_text())
                 label, spec = game["label"], run.stored.labels[game["label"]]
                 if label not in self.games or self.games[label][0] != spec:
-                    self.games[label] = (
-                        spec,
-                        find_spec(spec.game).load(spec.players, spec.options),
-                    )
+                    rules = load_stored_game(spec.game, spec.players, spec.options)
+                    self.games[label] = (spec, rules)
                 start = self.games[label][1].start(game["key"])
                 boards[path] = _board(start, label, game["engines"], game["moves"])
         return boards

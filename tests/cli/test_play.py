@@ -37,10 +37,22 @@ def test_a_person_can_play_any_game(game):
 
 def test_a_move_is_shown_and_typed_by_its_name_or_its_number():
     pytest.importorskip("pyspiel")
-    typed = "moves (1\nx(1,\nX(0, 0)\n1\nx(0,2)\n"
+    typed = "moves 2\nx(1,\nX(0, 0)\n1\nC1\n"
     said = play(typed, "openspiel:tic_tac_toe", "--vs", bot("pick=last"))
-    for part in ("> x(1,0) x(1,1) x(1,2)\n", "not a legal move", "plays o(2,2)", "rank 1: you"):
+    for part in ("> a2 b2 c2\n", "not a legal move", "plays c3", "you won with 3 in a row."):
         assert part in said
+
+
+def test_in_chess_a_person_is_white_and_may_type_two_squares():
+    pytest.importorskip("pyspiel")
+    said = play("e2e4\n", "openspiel:chess", "--vs", bot())
+    assert "You have seat 1" in said and " 4 . . . . P . . ." in said
+
+
+def test_a_choice_made_at_the_same_time_is_told_only_afterwards():
+    pytest.importorskip("pyspiel")
+    said = play("defect\n", "openspiel:matrix_pd", "--seat", "1", "--vs", bot("pick=first"))
+    assert said.index("your move>") < said.index("plays Cooperate") and "you got 10" in said
 
 
 @pytest.mark.parametrize(("game", "part"), [("kuhn_poker", "random (seat 1)"), ("2048", "Down")])

@@ -74,7 +74,8 @@ def test_a_catalyst_is_picked_between_the_tile_and_the_cell():
     _, catalyst, cell, cleared = steps(state, "3@e5-f5")
     assert (catalyst.kind, cell.at, cleared.at) == ("hand", centre(4, 4), centre(5, 4))
     assert len(cleared.preview.shapes) > len(cell.preview.shapes) > 0
-    assert reasons(state) == ["the leftmost 3 is played first"]
+    (twin,), first = state.game.drawing.twins(state), steps(state, "3@e5")[0]
+    assert reasons(state) == [] and twin[:2] == first[:2] and twin.at != first.at
     spent = match_position(board={"f5": 0}, carousel=[1, 2, 3], catalysts=[0, 2])
     assert reasons(spent) == ["f5 is taken", "you have no catalyst"]
     assert state.game.drawing.hands_are_open(state)
@@ -95,9 +96,7 @@ def test_each_cell_out_of_reach_has_its_reason():
         "g1 has a wall, and walls cannot be removed",
         "none of your cards fits h1, which shows y3",
     ]
-    assert reasons(position("any any", board, destroyable_walls=True)) == [
-        "the leftmost 'any' is played first"
-    ]
+    assert reasons(position("any any", board, destroyable_walls=True)) == []
 
 
 @pytest.mark.parametrize(

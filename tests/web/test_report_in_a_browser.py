@@ -143,7 +143,7 @@ def test_payoffs_names_notes_and_the_output_of_lost_games(desk, visit):
     page.locator("#game-list a").first.click()
     board = page.locator("#board").bounding_box()
     page.keyboard.press("ArrowRight")
-    assert "played Pass" in page.inner_text(
+    assert "played Check" in page.inner_text(
         "#move"
     ) and "after 1 illegal answer" in page.inner_text("#move")
     assert page.inner_text("#info") == "because " * 990 + "<b>so</b>"

@@ -156,6 +156,13 @@ class HexMatchDrawing(Drawing[HexMatchState]):
     def refusal(self, state: HexMatchState, made: list[Step], spot: Step) -> str:
         return guidance.refusal(state, made, spot) or super().refusal(state, made, spot)
 
+    def twins(self, state: HexMatchState) -> list[Step]:
+        return [
+            spot_step(f"the {tier} in the carousel", CELLS + slot)
+            for slot, tier in enumerate(state.carousel)
+            if slot != state.slot_of(tier)
+        ]
+
     def attempts(self, state: HexMatchState) -> list[tuple[Step, str]]:
         if state.outcome is not None:
             return []
@@ -165,10 +172,6 @@ class HexMatchDrawing(Drawing[HexMatchState]):
             for cell, name in enumerate(GRID.names)
             if state.board.tiles[cell] != EMPTY and cell not in clearable
         ]
-        for slot, tier in enumerate(state.carousel):
-            if slot != state.slot_of(tier):
-                twin = spot_step(f"slot {slot + 1} of the carousel", CELLS + slot)
-                found.append((twin, f"the leftmost {tier} is played first"))
         if not state.catalysts[state.to_move]:
             found.append((CATALYST_STEP, "you have no catalyst"))
         elif clearable == {NO_CELL}:

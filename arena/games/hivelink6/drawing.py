@@ -135,10 +135,18 @@ class HiveLinkDrawing(Drawing[HiveLinkState]):
     def refusal(self, state: HiveLinkState, made: list[Step], spot: Step) -> str:
         return guidance.refusal(state, made, spot) or super().refusal(state, made, spot)
 
+    def twins(self, state: HiveLinkState) -> list[Step]:
+        hand = state.deck.hands[state.to_move]
+        return [
+            _pick(place, f"the card {NAMES[card]}", card)
+            for place, card in enumerate(hand)
+            if place != hand.index(card)
+        ]
+
     def attempts(self, state: HiveLinkState) -> list[tuple[Step, str]]:
         if state.outcome is not None:
             return []
-        game, hand = state.hivelink, state.deck.hands[state.to_move]
+        game = state.hivelink
         reached = {cell_of(move) for move in state.legal() if kind_of(move) != DISCARD}
         found = []
         for cell, (owner, label) in enumerate(zip(state.board.owners, game.labels)):
@@ -153,10 +161,6 @@ class HiveLinkDrawing(Drawing[HiveLinkState]):
             else:
                 reason = f"{name} has a wall, and walls cannot be removed"
             found.append((_spot(cell, label), reason))
-        for place, card in enumerate(hand):
-            if place != hand.index(card):
-                twin = _pick(place, f"card {place + 1} of the hand", card)
-                found.append((twin, f"the leftmost '{NAMES[card]}' is played first"))
         return found
 
 

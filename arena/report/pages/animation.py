@@ -2,8 +2,7 @@
 
 from itertools import filterfalse
 
-from arena.games.registry import find_spec
-from arena.report.game_text import ending_sentence
+from arena.report.game_text import ending_sentence, move_name
 from arena.report.pages import documents
 from arena.report.pages.audience import Audience
 from arena.report.pages.evidence import evidence
@@ -11,14 +10,15 @@ from arena.results.listing import own_score
 from arena.results.printable import printable
 from arena.results.reader import StoredGame
 from arena.results.replay import Ply, Replayer, unpack
-from arena.rules.game import NO_MOVE, Game, State
+from arena.rules.game import NO_MOVE, Game
 from arena.rules.picture import Picture, emblem
 
 
 def emblems(game: Game) -> list[documents.Emblem]:
     """Each seat's colour and symbol. Partners share theirs, unless everyone is a partner."""
     owners = game.sides if game.side_count() > 1 else range(game.players)
-    return [{"colour": colour, "symbol": symbol} for colour, symbol in map(emblem, owners)]
+    own = game.drawing.symbols if game.drawing else ""
+    return [{"colour": emblem(n)[0], "symbol": own[n : n + 1] or emblem(n)[1]} for n in owners]
 
 
 class Track:
@@ -49,11 +49,6 @@ class Track:
         change["at"] = added
         change["add"] = [numbers.setdefault(shapes[n], len(numbers)) for n in added]
         return change
-
-
-def move_name(state: State, text: str) -> str:
-    """Of a stored move that is about to be made."""
-    return text if text == "timeout" else state.move_name(state.game.read_move(text))
 
 
 def _move(ply: Ply, name: str, is_own: bool) -> documents.Move:
@@ -126,7 +121,7 @@ def animation(replayer: Replayer, game: StoredGame, audience: Audience) -> docum
     ]
     return {
         "id": reader.game_id(game.number),
-        "title": find_spec(state.game.id).title,
+        "title": state.game.spec.title,
         "shapes": list(numbers),
         "boxes": box_texts,
         "frames": frames,

@@ -9,10 +9,11 @@ from arena.referee.clock import Clock
 from arena.referee.jobs import Forfeit
 from arena.referee.loop import Observer
 from arena.referee.player import Player
-from arena.report.game_text import forfeit_lines, position
+from arena.report.game_text import ending_sentence, forfeit_lines, outcome_lines, position, told
 from arena.results.printable import say
-from arena.rules.game import TIMEOUT, State
+from arena.rules.game import State
 from arena.rules.move_texts import Legal
+from arena.rules.outcome import Outcome
 
 HELP = "Type a move, 'moves' for the legal ones ('moves r7' for those with r7), or 'resign'."
 
@@ -59,7 +60,7 @@ class TerminalPlayer(Player):
                 say([HELP])
             else:
                 try:
-                    return state.game.text(state.parse(_plain(typed), state.legal()))
+                    return state.game.text(state.parse("".join(typed.split()), state.legal()))
                 except InputError as error:
                     # The game's own reason speaks of its notation, and not of names.
                     notation = all(name == text for name, text in named.items())
@@ -76,21 +77,22 @@ class Commentary(Observer):
         self.names = names
         self.state: State | None = None
         self.out = False
+        self.forfeits: list[Forfeit] = []
 
     def moving(self, state: State, move: int) -> None:
-        self.state, mover = state, state.to_move
-        if mover != self.seat and not self.out:
-            seen = "timeout" if move == TIMEOUT else state.seen_as(move, self.seat)
-            if move != TIMEOUT and seen == state.game.text(move):
-                seen = state.move_name(move)
-            if seen:
-                say([f"{self.names[mover]} (seat {mover}) plays {seen}"])
+        self.state = state
+        for mover, name in told(state, move, self.seat):
+            if mover != self.seat and not self.out:
+                say([f"{self.names[mover]} (seat {mover}) plays {name}"])
 
     def forfeited(self, forfeit: Forfeit) -> None:
+        self.forfeits.append(forfeit)
         self.out = self.out or forfeit.seat == self.seat
         if forfeit.seat != self.seat:
             say(forfeit_lines(forfeit, self.names)[:2])
 
-    def show_position(self) -> None:
+    def show_ending(self, outcome: Outcome) -> None:
         if self.state is not None:
-            say(["", position(self.state, self.seat)])
+            ending = ending_sentence(self.state, outcome, self.forfeits, self.names)
+            say(["", position(self.state, self.seat), ending])
+        say(outcome_lines(outcome, self.names))
