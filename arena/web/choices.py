@@ -19,6 +19,8 @@ def _key(made: list[Step]) -> str:
 
 def _step_document(step: Step) -> StepDocument:
     document = StepDocument(kind=step.kind, label=step.label, at=step.at, radius=step.radius)
+    if step.dotted:
+        document["dotted"] = True
     if step.preview:
         document["preview"] = picture_document(step.preview)
     return document
@@ -30,7 +32,7 @@ def _can_be_clicked(path: list[Step]) -> bool:
 
 
 def _plain_prompt(kinds: set[str]) -> str:
-    places = {_PLACES.get(kind, "one of the moves' buttons") for kind in kinds}
+    places = {_PLACES.get(kind, "the button of your move") for kind in kinds}
     return f"Click {' or '.join(sorted(places))}."
 
 
@@ -81,8 +83,10 @@ class Choices:
             LegalMove(move=text(move), name=self.names[move], steps=list(map(self._number, path)))
             for move, path in self.paths.items()
         ]
-        for step, _ in self.drawing.attempts(self.known) if self.may_draw else []:
-            self._number(step)
+        if self.may_draw:
+            vain = [step for step, _ in self.drawing.attempts(self.known)]
+            for step in vain + self.drawing.twins(self.known):
+                self._number(step)
         spots = {(s.kind, s.at): n for n, s in enumerate(self.steps) if s.kind in _PLACES}
         return ChoicesDocument(
             legal=legal,

@@ -52,13 +52,15 @@ def _untimed(wish: NewGame) -> Game:
     return spec.load(wish.players, given | dict.fromkeys(timers))
 
 
-def _sequels(wish: NewGame, game: Game) -> list[Sequel]:
+def _sequels(wish: NewGame, game: Game, names: list[str]) -> list[Sequel]:
+    """In a rematch everyone moves on by one seat, so partners stay partners."""
+    seat, moved = (wish.seat + 1) % wish.players, names[-1:] + names[:-1]
     again = Wish(
         game=wish.game,
         players=wish.players,
-        seat=(wish.seat + 1) % wish.players,
+        seat=seat,
         options=wish.options,
-        opponents=wish.opponents,
+        opponents=[printable(name) for name in moved[:seat] + moved[seat + 1 :]],
         seconds=wish.seconds,
     )
     sequels = [Sequel(title="Rematch" if game.side_count() > 1 else "Play again", wish=again)]
@@ -97,5 +99,6 @@ class PeoplesGames:
         while len(self.games) >= MAX_GAMES:
             self.games.pop(next(iter(self.games))).stop()
         key = secrets.token_hex(8)
-        self.games[key] = PersonsGame(game, setup, tuple(names), wish.seat, _sequels(wish, game))
+        sequels = _sequels(wish, game, names)
+        self.games[key] = PersonsGame(game, setup, tuple(names), wish.seat, sequels)
         return key

@@ -11,6 +11,7 @@ from arena.referee.clock import Clock
 from arena.referee.jobs import Forfeit, Job, Setup, Slot
 from arena.referee.loop import Observer
 from arena.referee.player import Player
+from arena.referee.referee import Referee
 from arena.referee.single import checked_referee, play_with
 from arena.report.game_text import ending_sentence
 from arena.results.printable import printable
@@ -38,7 +39,7 @@ class _Person(Player):
         self.game = game
 
     def prompt(self, state: State, legal: Legal, clock: Clock, timer: float) -> None:
-        self.game.await_person(state)
+        self.game.await_person()
 
     def answer(self, limit: float) -> str:
         try:
@@ -54,7 +55,7 @@ class _Witness(Observer):
         self.game = game
 
     def moving(self, state: State, move: int) -> None:
-        self.game.note_move(state, move)
+        self.game.note_move(move)
 
     def forfeited(self, forfeit: Forfeit) -> None:
         self.game.view.forfeits.append(forfeit)
@@ -78,6 +79,7 @@ class PersonsGame:
             ending="",
             sequels=sequels,
         )
+        self.referee: Referee | None = None
         self._start([])
 
     def _start(self, kept: list[str]) -> None:
@@ -98,6 +100,8 @@ class PersonsGame:
     def break_off(self, why: str) -> None:
         """End the game where it stands. If it was the person's turn, Undo comes back to it."""
         with self.changed:
+            if self.leaving:
+                return
             if self.choices:
                 self.decisions.append(len(self.moves))
             self.stop()
@@ -121,17 +125,17 @@ class PersonsGame:
             self.break_off(f"The game cannot go on: {error!r}")
             raise
 
-    def note_move(self, state: State, move: int) -> None:
+    def note_move(self, move: int) -> None:
         if self.leaving:
             raise _Leave
-        self.moves.append(state.game.text(move))
-        if self.view.note_move(state, move) and len(self.moves) > len(self.kept):
+        self.moves.append(self.game.text(move))
+        if self.view.note_move(move) and len(self.moves) > len(self.kept):
             self._publish()
 
-    def await_person(self, state: State) -> None:
-        for engine in self.referee.engines.busy:
+    def await_person(self) -> None:
+        for engine in self.referee.engines.busy if self.referee else []:
             engine.process.pause()
-        self._publish(Choices(state, self.can_rebuild))
+        self._publish(Choices(self.view.state, self.can_rebuild))
 
     def _publish(self, choices: Choices | None = None, ending: str = "") -> None:
         position, offered = self.view.position(choices), choices.document if choices else None
@@ -167,9 +171,10 @@ class PersonsGame:
             self.decisions.append(len(self.moves))
             self.answers.put(word)
 
-    def resign(self, version: int) -> None:
+    def resign(self) -> None:
         with self.changed:
-            self.choices_at(version)
+            if self.document["ending"]:
+                raise InputError("the game is over")
             self.break_off("You resigned.")
 
     def hint(self, version: int) -> str:
@@ -182,6 +187,9 @@ class PersonsGame:
         with self.changed:
             self.leaving, self.choices = True, None
             self.answers.put(None)
+        # Otherwise a bot that is thinking would hold the game's thread until it had moved.
+        for engine in list(self.referee.engines.busy) if self.referee else []:
+            engine.process.program.kill()
 
     def undo(self) -> None:
         """Go back to the person's last decision."""
@@ -191,5 +199,7 @@ class PersonsGame:
                     raise InputError("there is no move of yours to take back")
                 kept = max(self.moves, self.kept, key=len)[: self.decisions.pop()]
                 self.stop()
-            self.thread.join()
+            while self.thread.is_alive():
+                self.thread.join(0.1)
+                self.stop()  # again, for a bot that was only starting
             self._start(kept)

@@ -29,6 +29,7 @@ class StepDocument(TypedDict):
     label: str
     at: Point
     radius: float
+    dotted: NotRequired[bool]
     preview: NotRequired[PictureDocument]
 
 
@@ -64,9 +65,10 @@ class Position(TypedDict):
     seats: list[SeatDocument]
     table: PictureDocument | None
     text: str  # in place of the table, for a game that draws none
-    wiped: PictureDocument | None  # the board of the last move, if that is gone
+    wiped: PictureDocument | None  # the last board that was cleared away
     last_at: Point | None  # where on the table the last move was made
-    moves: list[tuple[int, str]]
+    moves: list[tuple[int, str]]  # the latest ones
+    moves_made: int
     forfeits: list[str]
 
 
@@ -95,7 +97,9 @@ class OptionDocument(TypedDict):
 class GameMenu(TypedDict):
     summary: str
     modes: list[ModeDocument]
-    mode: int  # the one to begin with
+    mode: int  # the one that the rest is for
+    seats: list[tuple[int, str]]  # from the first to move, each with its title
+    sides: list[int]
     options: list[OptionDocument]
     opponents: list[str]
 

@@ -9,8 +9,10 @@ from arena.bots.builtin import BUILT_IN, RandomBot
 from arena.errors import InputError, unknown
 from arena.games.registry import OPENSPIEL, find_spec, game_ids, openspiel_ids
 from arena.games.rulebooks import rules_text
+from arena.report.game_text import seats_in_turn
 from arena.results.printable import printable
 from arena.rules.drawing import Mode
+from arena.rules.game import Game
 from arena.rules.grid_drawing import counted
 from arena.rules.options import Timer
 from arena.rules.spec import GameSpec
@@ -24,6 +26,7 @@ from arena.web.play_documents import (
 )
 
 SEARCHERS = BUILT_IN.keys() - {RandomBot.name}  # they need a game that can rebuild a position
+_AS_TEXT = "OpenSpiel, as text"
 # A plug-in's rules are text: they bring no markup, link or image of their own into the page.
 _MARKDOWN = MarkdownIt("js-default").disable(["link", "autolink", "image"])
 
@@ -54,10 +57,9 @@ def modes_of(spec: GameSpec) -> list[Mode]:
 def menu(run: Run | None) -> Menu:
     games = [ListedGame(id=one, title=find_spec(one).title, group="") for one in game_ids()]
     with contextlib.suppress(InputError):  # OpenSpiel is not installed
-        games += [
-            ListedGame(id=one, title=one.removeprefix(OPENSPIEL), group="OpenSpiel")
-            for one in openspiel_ids()
-        ]
+        for spec in sorted(map(find_spec, openspiel_ids()), key=lambda spec: not spec.rulebook):
+            title, group = (spec.title, "OpenSpiel") if spec.rulebook else (spec.id, _AS_TEXT)
+            games.append(ListedGame(id=spec.id, title=title.removeprefix(OPENSPIEL), group=group))
     return Menu(games=games, game=next(iter(run.stored.labels.values())).game if run else "bridge")
 
 
@@ -76,19 +78,21 @@ def _word(value: object) -> str:
     return value if isinstance(value, str) else str(value).lower()
 
 
-def _bars_search(spec: GameSpec, mode: Mode) -> bool:
-    with contextlib.suppress(InputError):  # it needs options, so this is known only at the start
-        return not spec.load(mode.players, mode.options).can_rebuild()
-    return False
-
-
-def game_menu(game: str, run: Run | None) -> GameMenu:
-    spec = offered_spec(game)
+def game_menu(game_id: str, wanted: str, run: Run | None) -> GameMenu:
+    """`wanted` is the title of a way to play. Any other text gives the usual one."""
+    spec, game = offered_spec(game_id), None
     named, usual = modes_of(spec), _modes_in(run, spec)
     modes = usual + named
     first = 0 if usual else next((n for n, mode in enumerate(modes) if mode.players == 2), 0)
-    covered = {name for mode in named for name in mode.options}
-    barred = SEARCHERS if _bars_search(spec, modes[first]) else ()
+    first = next((n for n, mode in enumerate(modes) if mode.title == wanted), first)
+    # The modes of OpenSpiel's games are only examples, so their options can still be typed.
+    covered = {name for mode in named for name in mode.options if OPENSPIEL not in spec.id}
+    with contextlib.suppress(InputError):  # it needs options, so it is known only at the start
+        game = spec.load(modes[first].players, modes[first].options)
+    barred = SEARCHERS if game and not game.can_rebuild() else ()
+    seats = seats_in_turn(game) if game else list(range(modes[first].players))
+    names = {seat: f" ({name})" for seat, name in enumerate(game.seat_names if game else [])}
+    turns = ["First", "Second", *(f"Number {turn}" for turn in range(3, len(seats) + 1))]
     return GameMenu(
         summary=spec.summary,
         modes=[
@@ -101,6 +105,8 @@ def game_menu(game: str, run: Run | None) -> GameMenu:
             for mode in modes
         ],
         mode=first,
+        seats=[(seat, turn + names.get(seat, "")) for seat, turn in zip(seats, turns)],
+        sides=game.sides if game else seats,
         options=[
             OptionDocument(
                 name=one.name, default=_word(one.default), meaning=f"{one.meaning}: {one.allowed}"
@@ -112,5 +118,5 @@ def game_menu(game: str, run: Run | None) -> GameMenu:
     )
 
 
-def rules(game: str) -> Rules:
-    return Rules(html=_MARKDOWN.render(rules_text(offered_spec(game))))
+def rules(game_id: str, game: Game | None = None) -> Rules:
+    return Rules(html=_MARKDOWN.render(rules_text(offered_spec(game_id), game)))

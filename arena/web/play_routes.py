@@ -55,10 +55,14 @@ class PlayRoutes:
         return json_reply(menu(self.run_of(request)))
 
     def game_menu(self, request: Request) -> Response:
-        return json_reply(game_menu(request.query_params.get("game", ""), self.run_of(request)))
+        game, mode = request.query_params.get("game", ""), request.query_params.get("mode", "")
+        return json_reply(game_menu(game, mode, self.run_of(request)))
 
     def rules(self, request: Request) -> Response:
-        return json_reply(rules(request.query_params.get("game", "")))
+        sitting = self.people.games.get(request.query_params.get("key", ""))
+        return json_reply(
+            rules(request.query_params.get("game", ""), sitting.game if sitting else None)
+        )
 
     async def new_game(self, request: Request) -> Response:
         wish = await _read(request, NewGame)
@@ -90,7 +94,7 @@ def _act(game: PersonsGame, name: str, action: Action) -> dict[str, str]:
         case "move":
             game.move(action.version, action.move)
         case "resign":
-            game.resign(action.version)
+            game.resign()
         case "undo":
             game.undo()
         case _:

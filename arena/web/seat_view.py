@@ -3,6 +3,7 @@
 from collections import Counter
 
 from arena.referee.jobs import Forfeit
+from arena.report.game_text import told
 from arena.report.pages.animation import emblems
 from arena.results.printable import printable
 from arena.rules.game import NO_MOVE, TIMEOUT, State
@@ -10,6 +11,8 @@ from arena.rules.picture import Picture, Point
 from arena.web.boards import drawing_of, has_picture, picture_document, table_for
 from arena.web.choices import Choices
 from arena.web.play_documents import Position, SeatDocument
+
+_MOVES_SHOWN = 500  # so that a move costs no more late in a long game
 
 
 def told_apart(names: tuple[str, ...]) -> list[str]:
@@ -24,26 +27,36 @@ def told_apart(names: tuple[str, ...]) -> list[str]:
 class SeatView:
     def __init__(self, state: State, names: tuple[str, ...], seat: int) -> None:
         self.state, self.names, self.seat = state, told_apart(names), seat
+        drawing_of(state).face(seat)
+        self.wiped: Picture | None = None  # the last board that was cleared away
         self.last = NO_MOVE
         self.last_at: Point | None = None
         self.moves: list[tuple[int, str]] = []
         self.forfeits: list[Forfeit] = []
 
-    def note_move(self, state: State, move: int) -> bool:
-        """Whether the seat learns that the move was made."""
-        mover, text = state.to_move, state.game.text(move)
-        seen = text if mover == self.seat or move == TIMEOUT else state.seen_as(move, self.seat)
-        self.state = state.copy()
-        self.state.apply(move)
-        if seen is None:
-            return False
-        self.last = move if seen == text else NO_MOVE
-        if seen == text and move != TIMEOUT:
-            seen = state.move_name(move)
-            places = [s.at for s in drawing_of(state).steps(state, move) if s.kind == "table"]
-            self.last_at = places[-1] if places else self.last_at
-        self.moves.append((mover, printable(seen)))
-        return True
+    def note_move(self, move: int) -> bool:
+        """Make a move, and return whether the seat learns of it."""
+        state, news = self.state, told(self.state, move, self.seat)
+        self.moves += [(mover, printable(name)) for mover, name in news]
+        is_open = state.to_move == self.seat or move == TIMEOUT
+        if is_open or state.seen_as(move, self.seat) == state.game.text(move):
+            steps = [] if move == TIMEOUT else drawing_of(state).steps(state, move)
+            self.last_at = [self.last_at, *[s.at for s in steps if s.kind == "table"]][-1]
+            self.last = move
+        elif news:
+            self.last = NO_MOVE
+        state.apply(move)
+        if self.last == move and not state.outcome and (table := self._cleared()):
+            self.wiped = table
+        return bool(news)
+
+    def _cleared(self) -> Picture | None:
+        """The board that the last move is drawn on, if play goes on with another."""
+        if has_picture(self.state):
+            table, bare = (table_for(self.state, last, self.seat) for last in (self.last, NO_MOVE))
+            if not {*bare.shapes} <= {*table.shapes}:
+                return table
+        return None
 
     def _seats(self) -> list[SeatDocument]:
         state, sides = self.state, self.state.game.sides
@@ -64,23 +77,19 @@ class SeatView:
             )
         return seats
 
-    def _tables(self, choices: Choices | None) -> tuple[Picture | None, Picture | None]:
-        """The table, and the wiped one."""
+    def _table(self, choices: Choices | None) -> Picture | None:
         spots = [step for step in choices.steps if step.kind == "table"] if choices else []
         if not (spots or has_picture(self.state)):
-            return None, None
-        table, wiped = table_for(self.state, self.last, self.seat), None
-        bare = table_for(self.state, NO_MOVE, self.seat) if choices else table
-        if not {*bare.shapes} <= {*table.shapes}:
-            # The last move was drawn on a board that is gone, and the person plays on the new one.
-            table, wiped = bare, table
+            return None
+        last = NO_MOVE if choices and self._cleared() else self.last
+        table = table_for(self.state, last, self.seat)
         for step in spots:
             table.include(step.at, max(1.0, step.radius))
-        return table, wiped
+        return table
 
     def position(self, choices: Choices | None) -> Position:
         state, spec = self.state, self.state.game.spec
-        table, wiped = self._tables(choices)
+        table = self._table(choices)
         return Position(
             game=spec.id,
             title=spec.title,
@@ -90,8 +99,9 @@ class SeatView:
             seats=self._seats(),
             table=picture_document(table) if table else None,
             text="" if table else state.diagram(self.seat),
-            wiped=picture_document(wiped) if wiped else None,
+            wiped=picture_document(self.wiped) if self.wiped else None,
             last_at=self.last_at,
-            moves=self.moves.copy(),
+            moves=self.moves[-_MOVES_SHOWN:],
+            moves_made=len(self.moves),
             forfeits=[printable(f"{self.names[f.seat]}: {f.detail}") for f in self.forfeits],
         )

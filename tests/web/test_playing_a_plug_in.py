@@ -36,7 +36,7 @@ def test_without_a_drawing_each_move_is_a_button_beside_the_picture():
     state = snort(None)
     choices = Choices(state, True)
     assert [move["name"] for move in choices.document["legal"]] == state.legal_moves()
-    assert choices.document["prompts"] == {"": "Click one of the moves' buttons."}
+    assert choices.document["prompts"] == {"": "Click the button of your move."}
     assert "<polygon" in SeatView(state, ("a", "b"), 1).position(choices)["table"]["svg"]
 
 

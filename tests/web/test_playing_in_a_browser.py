@@ -4,7 +4,7 @@ import json
 
 import pytest
 from browsing import Server, fits_the_screen
-from harness import Desk
+from harness import Desk, wait_until
 
 from arena.games.registry import game_ids
 
@@ -145,7 +145,7 @@ def test_a_whole_game_by_clicking_on_a_phone(server, phone, game):
 def test_the_menu_the_keyboard_undo_hint_and_refusals(server, page):
     page.goto(server.url)
     page.get_by_role("link", name="Play", exact=True).click()
-    page.select_option("[name=opponent]", "random")
+    page.select_option("[name='bot 1']", "random")
     page.click("summary")
     page.fill("[name='option size']", "99")
     page.keyboard.press("Enter")
@@ -180,13 +180,20 @@ def test_the_menu_the_keyboard_undo_hint_and_refusals(server, page):
     assert page.is_disabled("#hint") and page.is_disabled("#resign")
     page.get_by_text("Rematch").click()
     page.wait_for_selector("#prompt:has-text('You join the left and right')")
+    visit(page, "#play")
+    page.wait_for_selector("details[open]")
+    assert (page.input_value("[name='bot 1']"), page.input_value("[name='option size']")) == (
+        "random",
+        "4",
+    )
 
 
 def test_a_puzzle_is_chosen_by_name_and_leads_to_the_next(server, phone):
     visit(phone, "#play")
     phone.select_option("[name=game]", "hexmatch")
     phone.select_option("[name=mode]", label="Puzzle 1 (novice)")
-    assert not phone.query_selector("[name=opponent], [name='option scenario']")
+    phone.wait_for_selector("#start:enabled")
+    assert not phone.query_selector("[name='bot 1'], [name='option scenario']")
     phone.click("summary")
     phone.click("#start")
     phone.wait_for_selector(".next")
@@ -303,16 +310,91 @@ def test_only_the_persons_own_hand_is_sent(server, game):
     assert list(map(bool, hands)) == [True, False]
 
 
-def test_an_openspiel_game_with_secrets_is_text_and_named_buttons(server, phone):
+def test_the_bots_walk_stays_in_sight_while_the_person_walks(server):
+    sitting = Sitting(server, None, "pathfinder", board="rect:5x5")
+    while "trail" not in sitting.choices["prompts"][""]:
+        sitting.act("move", move=sitting.choices["legal"][0]["move"])
+    assert "Round 1 of 2" in sitting.position["wiped"]["svg"]
+    assert "Round 2 of 2" in sitting.position["table"]["svg"]
+
+
+def test_the_second_of_two_equal_tiles_can_be_picked(server, phone):
+    sitting, places = None, []
+    while len(places) < 2:
+        sitting = Sitting(server, None, "hexmatch")
+        first = sitting.choices["steps"][0]
+        places = {tuple(s["at"]) for s in sitting.choices["steps"] if s["label"] == first["label"]}
+    sitting.page = phone
+    visit(phone, f"#{sitting.path[1:]}")
+    phone.locator(f".next[aria-label='{first['label']}'] > circle").last.click()
+    assert float(phone.get_attribute(".made > circle", "cx")) == max(places)[0]
+    sitting.press(".next[aria-label^='the cell'] > circle")
+    sitting.wait()
+    assert sitting.position["moves"][0][1].startswith(first["label"].split()[1])
+
+
+def test_the_menu_names_the_partner_and_a_rematch_keeps_them(server, phone):
+    visit(phone, "#play")
+    phone.select_option("[name=game]", "trigahex")
+    teams = next(m for m in server.json("/play/menu?game=trigahex")["modes"] if m["players"] == 4)
+    phone.select_option("[name=mode]", teams["title"])
+    phone.get_by_label("Bot 2, your partner").select_option("greedy")
+    for rival in ("bot 1", "bot 3"):
+        phone.select_option(f"[name='{rival}']", "random")
+    phone.select_option("[name=seat]", "3")
+    phone.click("#start")
+    phone.wait_for_selector(".seat:has-text('greedy'):has-text('your partner')")
+    shown = server.json("/" + phone.url.partition("#")[2])
+    for _ in range(2):
+        shown = server.json("/play/" + server.json("/play", shown["sequels"][0]["wish"])["key"])
+        assert [s["name"] for s in shown["position"]["seats"] if s["partner"]] == ["greedy"]
+
+
+def test_undo_and_resign_do_not_wait_for_a_bot_that_thinks(server):
+    wish = {"game": "bridge", "opponents": ["mcts"], "seconds": 60}
+    path = "/play/" + server.json("/play", wish)["key"]
+
+    def when(fits):
+        return wait_until(lambda: fits(shown := server.json(path)) and shown, 20)
+
+    for action in ("undo", "resign", "undo"):
+        if not server.json(path)["ending"]:
+            version = when(lambda shown: shown["choices"])["version"]
+            server.json(f"{path}/move", {"version": version, "move": "a1"})
+            when(lambda shown: shown["position"]["moves"])
+        assert server.json(f"{path}/{action}", {}) == {}
+        assert action == "undo" or server.json(path)["ending"] == "You resigned."
+    position = when(lambda shown: shown["choices"])["position"]
+    assert (position["moves"], position["forfeits"]) == ([], [])
+
+
+def test_chess_and_connect_four_are_played_on_their_boards(server, phone):
+    pytest.importorskip("pyspiel")
+    seats = server.json("/play/menu?game=openspiel:chess")["seats"]
+    assert seats == [[1, "First (White)"], [0, "Second (Black)"]]
+    chess = Sitting(server, phone, "openspiel:chess", seat=1)
+    for square in ("g1", "f3"):
+        chess.press(f".next[aria-label='the square {square}'] > circle")
+    chess.wait()
+    assert chess.position["moves"][0] == [1, "Nf3"] and fits_the_screen(phone)
+    assert chess.act("move", move="b1c3") == {}
+    four = Sitting(server, phone, "openspiel:connect_four")
+    four.press(".twin[aria-label='column 5'] > circle")
+    four.wait()
+    assert four.position["moves"][0] == [0, "column 5"]
+
+
+def test_an_openspiel_game_with_secrets_has_named_buttons(server, phone):
     pytest.importorskip("pyspiel")
     assert server.json("/play/menu?game=openspiel:kuhn_poker")["opponents"] == ["random"]
     assert "mcts needs" in server.json("/play", {"game": "openspiel:kuhn_poker"})["error"]
     sitting = Sitting(server, phone, "openspiel:kuhn_poker")
-    assert phone.locator("#choices button").all_inner_texts() == ["Pass", "Bet"]
+    assert phone.locator("#choices button").all_inner_texts() == ["Check", "Bet"]
     assert phone.is_disabled("#hint")
     sitting.press("#choices [data-key=Bet]")
     sitting.wait()
-    assert sitting.position["moves"] == [[0, "Bet"]] and sitting.shown["ending"]
+    assert sitting.position["moves"] in ([[0, "Bet"], [1, reply]] for reply in ("Call", "Fold"))
+    assert " won " in sitting.shown["ending"]
     dark = Sitting(server, phone, "openspiel:dark_hex", seat=1)
     assert dark.position["moves"] == [] and "x" not in json.dumps(dark.position["text"])
     assert phone.text_content("#table-text") == dark.position["text"]

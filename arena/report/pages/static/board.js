@@ -2,6 +2,7 @@
 import { h } from "dom";
 
 const ZOOM = 2.5;
+const SET_APART = "border-left:1px solid var(--muted);padding-left:0.4em"; // a name may end in a number too
 
 export const emblem = (seat) => h("span.emblem", { style: `color:${seat.colour}` }, seat.symbol);
 
@@ -10,7 +11,7 @@ export function scoreStrip(seats, mover, scored, remark = () => "") {
   return seats.map((seat, number) => h(number === mover ? "span.seat.to-move" : "span.seat",
     emblem(seat),
     h("b", seat.name),
-    scored && h("span.score", `${Number.isInteger(seat.score) ? seat.score : Number(seat.score.toPrecision(4))}`),
+    scored && h("span.score", { title: "Score", style: SET_APART }, `${Number.isInteger(seat.score) ? seat.score : Number(seat.score.toPrecision(4))}`),
     h("span.hint", remark(number)),
   ));
 }

@@ -6,13 +6,13 @@ import { rulesButton } from "play/rules";
 const button = (id, title, onclick, enabled = true) => h("button", { id, type: "button", onclick, disabled: !enabled }, title);
 
 export function tools(sitting) {
-  const { choices, may_undo, position } = sitting.shown;
+  const { choices, ending, may_undo, position } = sitting.shown;
   return h("div.fields", { id: "tools" },
-    rulesButton(position.game),
+    rulesButton(position.game, sitting.key),
     button("hint", "Hint", () => sitting.hint(), choices?.may_hint ?? false),
     button("zoom", "Zoom", () => sitting.enlarge(), position.table),
     button("undo", "Undo", () => sitting.send("undo"), may_undo),
-    button("resign", "Resign", () => sitting.doubt(true), choices),
+    button("resign", "Resign", () => sitting.doubt(true), !ending),
   );
 }
 

@@ -21,13 +21,19 @@ function felt(sitting) {
     table ? area(sitting, "table", table, { id: "table", style, "aria-label": "The table" }) : h("pre", { id: "table-text" }, text));
 }
 
-function record({ wiped, seats, seat, moves, forfeits, notation }) {
+function howToType({ paths }, notation) {
+  const named = paths.find(({ move, name }) => move !== name);
+  return named ? `Type a move's name, such as "${named.name}", or the number that bots use for it, here ${named.move}.` : notation;
+}
+
+function record({ wiped, seats, seat, moves, moves_made, forfeits, notation }, choice) {
+  const first = moves_made - moves.length + 1;
   const hands = seats.filter((other, number) => number !== seat && other.hand.svg);
   return [
-    h("div", { id: "wiped" }, wiped && [hint("The last move, on the board that it was made on:"), picture(wiped, { "aria-label": "The board before it was wiped" })]),
+    h("div", { id: "wiped" }, wiped && [hint("The board before this one, as it ended:"), picture(wiped, { "aria-label": "The board before it was wiped" })]),
     h("div", { id: "other-hands" }, hands.map((other) => h("div.hand", emblem(other), picture(other.hand, { "aria-label": `The hand of ${other.name}` })))),
-    h("div", { id: "play-notes" }, forfeits.map((text) => h("p.note", text)), h("details.hint", h("summary", "How to type a move"), notation)),
-    h("ol.moves", { id: "play-moves" }, moves.map(([mover, move], place) => h("li", h("span.hint", `${place + 1}`), emblem(seats[mover]), move))),
+    h("div", { id: "play-notes" }, forfeits.map((text) => h("p.note", text)), h("details.hint", h("summary", "How to type a move"), howToType(choice, notation))),
+    h("ol.moves", { id: "play-moves" }, moves.map(([mover, move], place) => h("li", { key: `${first + place}` }, h("span.hint", `${first + place}`), emblem(seats[mover]), move))),
   ];
 }
 
@@ -46,6 +52,6 @@ export function layout(sitting) {
       tools(sitting),
       decisions(sitting),
       typing(sitting),
-      record(position)),
+      record(position, sitting.choice)),
   ];
 }

@@ -2,8 +2,8 @@
 import { ask } from "connection";
 import { h, say } from "dom";
 
-async function showRules(game) {
-  const { html } = await ask("play/rules", { game });
+async function showRules(game, key) {
+  const { html } = await ask("play/rules", { game, key });
   const text = h("article.scroll", { tabindex: 0, autofocus: true });
   text.innerHTML = html; // the server has escaped all that the game's author wrote
   const dialog = h("dialog.rules", { "aria-label": "The rules", onclose: () => dialog.remove() },
@@ -12,5 +12,6 @@ async function showRules(game) {
   dialog.showModal();
 }
 
-export const rulesButton = (game) =>
-  h("button", { id: "rules", type: "button", onclick: () => showRules(game).catch((error) => say(error.message)) }, "Rules");
+/** With the key of a game that is being played, the rules are those for its options. */
+export const rulesButton = (game, key = "") =>
+  h("button", { id: "rules", type: "button", onclick: () => showRules(game, key).catch((error) => say(error.message)) }, "Rules");

@@ -16,7 +16,7 @@ export class Sitting {
   zoom = 1;
 
   constructor(key, view) {
-    this.path = `play/${key}`;
+    [this.key, this.path] = [key, `play/${key}`];
     this.root = view.appendChild(h("div.sitting"));
     this.root.addEventListener("click", (event) => this.guardDoubleClick(event), true);
     document.onkeydown = ({ key: letter, ctrlKey, metaKey, target }) => {
@@ -37,7 +37,7 @@ export class Sitting {
   show(shown) {
     if (shown.version <= this.shown.version || this.left) return;
     Object.assign(this, { shown, choice: new Choice(shown.choices), waiting: false });
-    this.tell("");
+    this.doubt(this.resigning && !shown.ending); // a bot's move does not take the question away
     reveal(byId("play-moves"), byId("play-moves").lastChild);
     if (shown.choices) keepSpotInSight(shown.position.last_at);
   }

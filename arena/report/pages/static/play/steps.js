@@ -60,7 +60,15 @@ export class Choice {
     const changes = this.made.flatMap((made, depth) => this.offers(depth).filter(({ step, move }) =>
       (step.kind === "button" ? depth === 0 : !move && (depth === 0 || step.kind === made.kind))));
     const all = [...changes, ...this.offers()].filter(({ step }) => step.kind !== "turn");
-    return [...new Map(all.map((offer) => [placeOf(offer.step), offer])).values()];
+    return [...new Map(all.flatMap((offer) => this.withTwins(offer)).map((offer) => [placeOf(offer.step), offer])).values()];
+  }
+
+  /** An offer at each spot that has its name, such as two equal cards, but for one that is picked already. */
+  withTwins(offer) {
+    const twins = this.spots.filter((spot) => same(spot, offer.step) && placeOf(spot) !== placeOf(offer.step));
+    const all = [offer, ...twins.map((step) => ({ ...offer, step, twin: true }))];
+    const free = all.filter(({ step }) => !this.made.slice(0, offer.depth).some((made) => placeOf(made) === placeOf(step)));
+    return free.length ? free : all;
   }
 
   /** Make all the steps of a move but its last, and return the move's path. */
