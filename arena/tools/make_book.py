@@ -13,7 +13,7 @@ from arena.referee.openings import random_opening
 from arena.rules.game import Game, State
 from arena.rules.outcome import side_points
 from arena.workers.process import Forker
-from arena.workers.worker import Worker, worker_main
+from arena.workers.worker import Worker, dismiss, worker_main
 
 TRIALS = 10  # games of the judge against itself, for a line that is kept
 LEAST_SHARE = 0.3  # of the points, for every side
@@ -119,7 +119,5 @@ class Judge:
                 yield from zip(batch, threads.map(self.is_even, batch))
 
     def close(self) -> None:
-        for worker in self.workers:
-            worker.dismiss()
-            worker.join()
+        dismiss(self.workers)
         self.forker.close()

@@ -4,17 +4,18 @@ Each of its threads hands the games to a referee process of its own, so that no 
 Dask's interpreter lock, and the engines stay warm from batch to batch.
 """
 
-import dataclasses
 import io
 import os
 import pickle
 import re
+import secrets
 import shutil
 import socket
 import tarfile
 import tempfile
 import threading
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,7 +25,7 @@ from arena.processes.cores import core_share
 from arena.referee.jobs import Fatal, Job, Reply, Setup, Task, Void
 from arena.version import VERSION
 from arena.workers.process import Forker
-from arena.workers.worker import Worker, worker_main
+from arena.workers.worker import Worker, dismiss, worker_main
 
 IDLE_S = 30.0  # then the engines are let go, in case their client was killed
 
@@ -94,7 +95,7 @@ def mismatch(session: Session, tasks: list[Task] | None = None) -> str | None:
         spec, (home, hashes) = session.setup.engines[name], session.files[name]
         if spec.copy and home and not os.path.isdir(home):
             continue  # a Python bot's pickle may hold all that it needs
-        spec = dataclasses.replace(spec, folder=home or spec.folder)
+        spec = replace(spec, folder=home or spec.folder)
         if changed := changed_files(spec, hashes):
             return (
                 f"on host {host}, engine {name!r} is missing or differs from the client's: "
@@ -111,65 +112,55 @@ class _Crew:
 
     def __init__(self) -> None:
         self.forker = Forker(worker_main)
-        self.idle: dict[Worker, threading.Timer] = {}
+        self.idle: list[Worker] = []
         self.busy: set[Worker] = set()
-        self.home: Path | None = None
-        self.stopping = self.ended = False
+        self.home = Path(tempfile.gettempdir(), f"hex-arena-{secrets.token_hex(8)}")
+        self.timer = threading.Timer(IDLE_S, self.retire)
+        self.stopping = False
 
     def with_own_copies(self, setup: Setup, packed: dict[str, bytes]) -> Setup:
-        if packed and not self.home:
-            self.home = Path(tempfile.mkdtemp(prefix="hex-arena-"))
-        home = self.home or Path()
-        for digest in [digest for digest in packed if not (home / digest).exists()]:
-            unpack(packed[digest], home / digest)
+        for digest in [digest for digest in packed if not (self.home / digest).exists()]:
+            self.home.mkdir(0o700, exist_ok=True)
+            unpack(packed[digest], self.home / digest)
         engines = {
-            name: dataclasses.replace(spec, folder=str(home / spec.copy)) if spec.copy else spec
+            name: replace(spec, folder=str(self.home / spec.copy)) if spec.copy else spec
             for name, spec in setup.engines.items()
         }
-        return dataclasses.replace(setup, engines=engines)
+        return replace(setup, engines=engines)
 
     def play(self, session: Session, packed: dict[str, bytes], tasks: list[Task]) -> list[Reply]:
         with _lock:
             if self.stopping:
                 return [Void(task, "cancelled") for task in tasks]
             setup = self.with_own_copies(session.setup, packed)
-            self.forker.env = {k: v for k, v in os.environ.items() if not is_the_clients(k)}
-            self.forker.env |= session.env
-            worker = next(iter(self.idle), None) or Worker(self.forker, setup, _free_cores())
-            if timer := self.idle.pop(worker, None):
-                timer.cancel()
+            own = {name: value for name, value in os.environ.items() if not is_the_clients(name)}
+            self.forker.env = own | session.env
+            worker = self.idle.pop() if self.idle else Worker(self.forker, setup, _free_cores())
             self.busy.add(worker)
-        worker.update(setup)
-        worker.give(tasks)
-        if self.stopping:
-            worker.cancel_waiting()
+            worker.update(setup)
+            worker.give(tasks)
         replies: list[Reply] = []
         while worker.tasks:
             replies += worker.receive()
         with _lock:
             self.busy.remove(worker)
-            self.idle[worker] = timer = threading.Timer(IDLE_S, self.retire, [worker])
-            timer.daemon = True
-            timer.start()
-        if worker.dead or self.ended:
-            self.retire(worker)
+            if worker.dead:
+                dismiss([worker])
+            else:
+                self.idle.append(worker)
+            self.timer.cancel()
+            self.timer = threading.Timer(IDLE_S, self.retire)
+            self.timer.daemon = True
+            self.timer.start()
         return replies
 
-    def retire(self, worker: Worker) -> None:
+    def retire(self, even_if_busy: bool = False) -> None:
         with _lock:
-            if not (timer := self.idle.pop(worker, None)):
-                return
-            self.busy.add(worker)  # so that the forker is kept until it has left
-        timer.cancel()
-        worker.dismiss()
-        worker.join()
-        with _lock:
-            self.busy.remove(worker)
-            if not (self.idle or self.busy):
+            if even_if_busy or not self.busy:
+                dismiss(self.idle)
+                self.idle = []
                 self.forker.close()
-                if self.home:
-                    shutil.rmtree(self.home, ignore_errors=True)
-                    self.home = None
+                shutil.rmtree(self.home, ignore_errors=True)
 
 
 _lock = threading.Lock()
@@ -204,11 +195,5 @@ def cancel_waiting(session_id: str) -> None:
 
 
 def end_session(session_id: str) -> None:
-    with _lock:
-        crew = _crews[session_id]
-        crew.stopping = crew.ended = True
-        idle = list(crew.idle)
-        for worker in crew.busy:
-            worker.interrupt()
-    for worker in idle:
-        crew.retire(worker)
+    cancel_waiting(session_id)
+    _crews[session_id].retire(even_if_busy=True)

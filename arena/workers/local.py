@@ -13,7 +13,7 @@ from arena.processes import family
 from arena.processes.cores import core_count, core_share, usable_cores
 from arena.referee.jobs import Record, Reply, Setup, Task
 from arena.workers.process import Forker
-from arena.workers.worker import Worker, raise_file_limit, worker_main
+from arena.workers.worker import Worker, dismiss, raise_file_limit, worker_main
 
 _QUEUED_WORK_S = 0.05
 _MAX_QUEUE = 128
@@ -128,8 +128,7 @@ class LocalWorkers:
                 if worker.dead:
                     self.poller.unregister(fd)
                     self.vacant.append(self.workers.pop(fd).cores)
-                    worker.dismiss()
-                    worker.join()
+                    dismiss([worker])
             ready = self.poller.poll(0)
         self.pace.note(replies)
         # Until a game has ended, it is the engines' start that takes the cores.
@@ -158,9 +157,6 @@ class LocalWorkers:
             worker.cancel_waiting()
 
     def close(self) -> None:
-        for worker in self.workers.values():
-            worker.dismiss()
-        for worker in self.workers.values():
-            worker.join()
+        dismiss(self.workers.values())
         self.workers = {}
         self.forker.close()

@@ -11,6 +11,7 @@ import threading
 import time
 import traceback
 from collections import deque
+from collections.abc import Collection
 from typing import Any
 
 from multiprocess.connection import Pipe, wait  # type: ignore[import-untyped]
@@ -152,17 +153,15 @@ class Worker:
             self.tasks.popleft()
         return replies
 
-    def interrupt(self) -> None:
-        """Have it drop the game that it is playing, and leave."""
-        if self.tasks:
-            family.send([self.pid], signal.SIGTERM)
 
-    def dismiss(self) -> None:
-        self.interrupt()
-        self.connection.close()
-
-    def join(self) -> None:
-        if not wait([self.ended], _EXIT_GRACE_S):
-            family.send([self.pid], signal.SIGKILL)
-            wait([self.ended])
-        os.close(self.ended)
+def dismiss(workers: Collection[Worker]) -> None:
+    """Have them leave, dropping the games that they are playing, and wait until they have."""
+    for worker in workers:
+        if worker.tasks:
+            family.send([worker.pid], signal.SIGTERM)
+        worker.connection.close()
+    for worker in workers:
+        if not wait([worker.ended], _EXIT_GRACE_S):
+            family.send([worker.pid], signal.SIGKILL)
+            wait([worker.ended])
+        os.close(worker.ended)

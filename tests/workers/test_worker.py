@@ -15,7 +15,7 @@ import fcntl, os, sys, threading
 from arena.referee.jobs import LabelSpec, Job, Setup, Slot
 from arena.processes.spec import EngineSpec
 from arena.protocol.time_control import parse_time_control
-from arena.workers.worker import Worker, worker_main
+from arena.workers.worker import Worker, dismiss, worker_main
 from arena.workers.process import Forker
 
 forker = Forker(worker_main)
@@ -30,8 +30,7 @@ def hire():
 def play():
     worker = hire()
     (record,) = worker.receive()
-    worker.dismiss()
-    worker.join()
+    dismiss([worker])
     forker.close()
     return sorted(record.ranks)
 """
@@ -128,7 +127,6 @@ for cancel in (False, True):
     while worker.tasks:
         replies += worker.receive()
     print([reply[0] for reply in replies] == jobs, type(replies[0]).__name__)
-worker.dismiss()
-worker.join()
+dismiss([worker])
 """
     assert output(desk, code) == ["True Record"] * 2
