@@ -1,5 +1,6 @@
 """Turns a block of deals into the jobs that are not stored yet."""
 
+from collections.abc import Sequence
 from itertools import product
 
 from arena.config.labels import PlannedLabel
@@ -39,6 +40,13 @@ class Schedule:
             self._active = {e.name: None for e in manifest.engines if e.status == "active"}
         return self._active
 
+    def rotations(self, label: str, names: Sequence[str]) -> list[int]:
+        """One for each game of a deal. Without an opponent, it says whose turn it is to play."""
+        sides = self.labels[label].game.side_count()
+        if sides == 1:
+            return [self.store.engine_id(name) for name in names or self.active()]
+        return list(range(sides if self.store.manifest.settings.rotate else 1))
+
     def jobs(self, block: Block) -> list[Job]:
         """None, if one of the table's engines plays no more."""
         label, names, active = block.label, tuple(sorted(block.table)), self.active()
@@ -48,10 +56,9 @@ class Schedule:
         sides, rotate = game.side_count(), self.store.manifest.settings.rotate
         table = self.store.table_id(label, block.round, names, solo=sides == 1)
         played = self.store.played(table, block.deals)
-        # Without an opponent, the rotation says whose turn it is to play the deal.
-        soloists = {self.store.engine_id(name): name for name in names or active}
-        rotations = list(soloists) if sides == 1 else list(range(sides if rotate else 1))
-        slots = [slot for slot in product(block.deals, rotations) if slot not in played]
+        rotations = self.rotations(label, names)
+        due = [index for index in block.deals if (table, index) not in self.store.given_up]
+        slots = [slot for slot in product(due, rotations) if slot not in played]
         if game.hidden:
             slots.sort(key=lambda slot: slot[1])
         table_key = derive(self.seed, label, block.round, *names)
@@ -70,7 +77,7 @@ class Schedule:
         for index, rotation in slots:
             key, opening, options = deals[index]
             if sides == 1:
-                engines = (soloists[rotation],) * game.players
+                engines = (self.store.names[rotation],) * game.players
             else:
                 # Unrotated, a run of deals shares one order, so that each engine gets each side.
                 cycle, shift = (index, rotation) if rotate else divmod(index, sides)

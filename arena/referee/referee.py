@@ -14,6 +14,7 @@ from arena.protocol.narrator import Introduction
 from arena.referee.clock import Clock
 from arena.referee.engine import Engine
 from arena.referee.jobs import (
+    Dropped,
     Fatal,
     Job,
     Record,
@@ -92,6 +93,9 @@ class Referee:
         except VoidError as error:
             self.engines.abandon_game()
             return Void(task, str(error), error.engine)
+        except DealError as error:
+            self.engines.abandon_game()
+            return Dropped(task, str(error)) if isinstance(task, Job) else Fatal(str(error))
         except ArenaError as error:
             return Fatal(str(error))
         except OSError as error:
@@ -212,7 +216,7 @@ class Referee:
         warm = self.engines.take(name, job.key if game.hidden else None)
         while True:
             engine = warm or self.engines.launch(spec)
-            engine.may_void = not spec.copy  # or an entry could call off each game it loses
+            engine.may_void = not spec.handed_in  # or an entry could call off each game it loses
             try:
                 if warm is None:
                     engine.greet()

@@ -340,12 +340,23 @@ class Reader:
         )
         return {(self.names[engine], kind): count for engine, kind, count in rows}
 
+    def dropped(self, deals: range = range(EVERY_GAME)) -> dict[tuple[int, int], int]:
+        """The games of each deal that an error in the game cost, by its table and index."""
+        query = "SELECT table_id, deal_index, games FROM dropped WHERE deal_index BETWEEN ? AND ?"
+        rows = self.rows(query, deals.start, deals.stop - 1) if self.version > 3 else []
+        return {(table, index): games for table, index, games in rows}
+
     def table_progress(self) -> list[tuple[str, tuple[str, ...], int, int]]:
-        """For each table: its label, its engines, its games, and the index after its last deal."""
+        """For each table: its label, its engines, its games, and the index after its last deal.
+
+        A dropped deal counts as played, since it is due no more.
+        """
+        dropped = "UNION ALL SELECT table_id, games, deal_index FROM dropped" * (self.version > 3)
         rows = self.rows(
-            """SELECT t.label, t.engines, count(*), max(g.deal_index) + 1
-            FROM tables t CROSS JOIN games g ON g.table_id = t.id
-            WHERE +g.number <= ? GROUP BY t.id""",
+            f"""SELECT t.label, t.engines, sum(games), max(last) + 1 FROM (
+                SELECT table_id, count(*) AS games, max(deal_index) AS last FROM games
+                WHERE +number <= ? GROUP BY table_id {dropped}
+            ) CROSS JOIN tables t ON t.id = table_id GROUP BY t.id""",
             self.last,
         )
         return [(label, tuple(json.loads(names)), games, end) for label, names, games, end in rows]

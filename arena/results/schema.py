@@ -66,6 +66,11 @@ MIGRATIONS = {
     BEGIN;
     CREATE TABLE engines (number INTEGER PRIMARY KEY, json TEXT NOT NULL);
     CREATE TABLE build_logs (engine INTEGER PRIMARY KEY, text TEXT NOT NULL);
+    CREATE TABLE dropped (
+        deal_index INTEGER, table_id INTEGER, games INTEGER NOT NULL, cause TEXT NOT NULL,
+        PRIMARY KEY (deal_index, table_id)
+    );
+    CREATE TABLE outages (engine INTEGER PRIMARY KEY, games INTEGER NOT NULL);
     PRAGMA user_version = 4;
     COMMIT;
     """,

@@ -83,6 +83,7 @@ class Store(Reader):
             self.db.executescript(MIGRATIONS[self.version])
             self.version += 1
         self._next = self.last_number() + 1
+        self.given_up = self.dropped()
         self._engine_ids: dict[str, int] = {}
         self._written: dict[int, str] = dict(self.rows("SELECT number, json FROM engines"))
 
@@ -167,13 +168,30 @@ class Store(Reader):
         self._next += len(records)
         return range(self._next - len(records), self._next)
 
+    def _delete_games(self, condition: str, *values: int) -> None:
+        numbers = f"SELECT number FROM games WHERE {condition}"
+        for table in ("seats", "moves", "forfeits", "options", "stderr"):
+            self.db.execute(f"DELETE FROM {table} WHERE game IN ({numbers})", values)
+        self.db.execute(f"DELETE FROM games WHERE {condition}", values)
+
     def drop_deals_from(self, index: int) -> None:
         """Forget the games that were played ahead of a sequential test's last deal."""
-        beyond = "SELECT number FROM games WHERE deal_index >= ?"
         with self.db:
-            for table in ("seats", "moves", "forfeits", "options", "stderr"):
-                self.db.execute(f"DELETE FROM {table} WHERE game IN ({beyond})", (index,))
-            self.db.execute("DELETE FROM games WHERE deal_index >= ?", (index,))
+            self._delete_games("deal_index >= ?", index)
+            self.db.execute("DELETE FROM dropped WHERE deal_index >= ?", (index,))
+
+    def drop_deal(self, table: int, index: int, games: int, cause: str) -> None:
+        """Give up a deal of so many games for good, with those of them that are stored."""
+        with self.db:
+            self._delete_games("table_id = ? AND deal_index = ?", table, index)
+            self.db.execute("INSERT INTO dropped VALUES (?,?,?,?)", (index, table, games, cause))
+        self.given_up[table, index] = games
+
+    def count_outage(self, engine: str) -> None:
+        count = """INSERT INTO outages VALUES (?, 1)
+            ON CONFLICT (engine) DO UPDATE SET games = games + 1"""
+        with self.db:
+            self.db.execute(count, (self._engine_ids[engine],))
 
     def sum_up(self) -> None:
         """Keep what ratings are made from, which takes seconds to gather from a million games."""

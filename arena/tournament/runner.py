@@ -18,13 +18,14 @@ from arena.formats.base import Block, Format, Wait
 from arena.formats.schedule import Schedule
 from arena.formats.summary import Size, Stage
 from arena.identity.watch import ProgramWatch
-from arena.referee.jobs import Record, StartCheck, StartResult, Task
+from arena.referee.jobs import Dropped, Record, Reply, StartCheck, StartResult, Task, Void
 from arena.results.engines import UNCHECKED, standing_versions
 from arena.results.files import LIVE_FOLDER, set_aside
 from arena.results.manifest import Manifest
 from arena.results.reader import reading
 from arena.results.schema import FILE_NAME
 from arena.results.store import Store, locked, writing
+from arena.results.unplayed import dropped_note
 from arena.tournament.field import Field
 from arena.tournament.intake import Change, Intake, admit
 from arena.tournament.machine import check_machine, worker_count
@@ -38,6 +39,7 @@ from arena.workers.dispatch import Dispatcher, Idle, Interrupts, Stopped
 from arena.workers.local import LocalWorkers, Workers
 
 MAX_FAILED_STARTS = 3
+_MANY_DROPPED = 10  # deals. They stop the run, if they are also a fifth of it
 
 
 class Progress(Protocol):
@@ -194,6 +196,7 @@ class Runner:
 
     def _play(self, system: Format, store: Store) -> bool:
         system.open_ended = self.intake is not None
+        self.schedule = Schedule(self.plan.labels, store)
         system.resume(store)
         self._announce(system, store)
         if self.intake:
@@ -201,12 +204,11 @@ class Runner:
         if system.finished:
             return True
         for replies in self.dispatcher.run(self._tasks(system, store)):
-            records = [reply for reply in replies if isinstance(reply, Record)]
-            self.unanswered -= len(records)
+            records = self._played(replies, system, store)
             revision = self.manifest.revision
             records = self._by_unchanged_programs(records, system)
             self._keep(records, store)
-            if records:
+            if replies:
                 system.take(store, records)
                 if self.field.judge_trials(records):
                     store.save_manifest(self.manifest)
@@ -227,17 +229,20 @@ class Runner:
         return not self.interrupts.stopping or (system.open_ended and not system.games_left(store))
 
     def _tasks(self, system: Format, store: Store) -> Iterator[Task | Idle]:
-        schedule, steps = Schedule(self.plan.labels, store), system.schedule(store)
+        steps = system.schedule(store)
         while True:
             while self.field.unchecked:
                 yield StartCheck(self.field.unchecked.pop(0))
+            # With no third engine, no later game could go ahead while one's service is down.
+            while self.dispatcher.voids.down and len(self.field.specs) < 3:
+                yield Idle.WAITING
             try:
                 with self.interrupts.at_once():  # drawing tables can take long
                     step = next(steps, None)
             except Stopped:
                 return
             if isinstance(step, Block):
-                jobs = schedule.jobs(step)
+                jobs = self.schedule.jobs(step)
                 self.unanswered += len(jobs)
                 for job in jobs:
                     yield job._replace(absent=self.absent) if self.absent else job
@@ -250,6 +255,27 @@ class Runner:
                 yield Idle.WAITING
             else:
                 return
+
+    def _played(self, replies: list[Reply], system: Format, store: Store) -> list[Record]:
+        """The games that count. What became of the others is noted in the store."""
+        for reply in replies:
+            if isinstance(reply, Void):
+                store.count_outage(reply.unavailable)
+            elif isinstance(reply, Dropped) and reply.job.slot[:2] not in store.given_up:
+                self._drop_deal(reply, store)
+        ended = [reply for reply in replies if isinstance(reply, Record | Dropped)]
+        self.unanswered -= len(ended)
+        system.drop([reply.job for reply in ended if reply.job.slot[:2] in store.given_up])
+        return [r for r in ended if isinstance(r, Record) and r.job.slot[:2] not in store.given_up]
+
+    def _drop_deal(self, reply: Dropped, store: Store) -> None:
+        table, index, _ = reply.job.slot
+        games = len(self.schedule.rotations(reply.job.label, store.engines_at(table)))
+        store.drop_deal(table, index, games, reply.cause)
+        self.progress.warn(f"a deal is dropped for all its games: {reply.cause}")
+        count = len(store.given_up)
+        if count >= _MANY_DROPPED and 4 * count * games > store.last_number():
+            raise ArenaError(f"the game fails too often to judge by. {dropped_note(store)}")
 
     def _by_unchanged_programs(self, records: list[Record], system: Format) -> list[Record]:
         """No game is stored that a changed program may have played."""
