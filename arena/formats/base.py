@@ -33,6 +33,7 @@ class Block(NamedTuple):
     deals: range
     options: Callable[[int], GameOptions] | None = None  # by the deal's index
     own_lines: bool = False  # start at a place of its own in the book, as after the first round
+    baseline: str = ""  # its copies fill the table, and whoever faces them gets the same deals
 
 
 class Wait(Enum):
@@ -73,6 +74,7 @@ class Format:
     seeds: ClassVar = slice(0)
     takes_more_deals: ClassVar = True  # on resuming
     has_versions: ClassVar = False  # whether a changed program joins as a new version
+    takes_final_versions: ClassVar = False  # whether a hand-in that `is_final` joins even so
     # The tables that sum a run up, in order, and the columns of its standings that matter.
     shows: ClassVar[tuple[str, ...]] = ("ratings",)
     columns: ClassVar[tuple[str, ...]] = ("score", "games", "share", "sonneborn_berger")

@@ -1,12 +1,18 @@
 """Finds the file of a plug-in game again, after it or the results have been moved."""
 
 import contextlib
+import filecmp
 import hashlib
 import os
-from collections.abc import Iterator
+import shutil
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from arena.results.files import replacing
 from arena.results.manifest import GameFile, Manifest
+from arena.results.schema import PROGRAMS
+
+_COPIES = Path(PROGRAMS, "game")
 
 
 def _hash(path: Path) -> str | None:
@@ -25,6 +31,23 @@ def record_game_files(manifest: Manifest, folder: Path) -> None:
         )
         for spec in manifest.labels.values()
         if spec.source
+    }
+
+
+def keep_game_files(manifest: Manifest, folder: Path, files: Sequence[str]) -> None:
+    """Copy the plug-in games' `files` into a run's folder, each in its place among the others."""
+    sources = {spec.game: Path(spec.source) for spec in manifest.labels.values() if spec.source}
+    if not sources:
+        return
+    root = os.path.commonpath([os.path.dirname(file) for file in files])
+    for file in map(Path, files):
+        copy = folder / _COPIES / file.relative_to(root)
+        if not (copy.exists() and filecmp.cmp(file, copy)):
+            with replacing(copy) as target, file.open("rb") as original:
+                shutil.copyfileobj(original, target)
+    manifest.game_files = {
+        game: GameFile(hash=None, relative=str(_COPIES / source.relative_to(root)))
+        for game, source in sources.items()
     }
 
 
@@ -48,7 +71,7 @@ def find_game_files(manifest: Manifest, folder: Path) -> None:
         if not spec.source:
             continue
         source, known = Path(spec.source), manifest.game_files.get(spec.game)
-        named = [source, *([Path(os.path.normpath(folder / known.relative))] if known else [])]
+        named = [*([Path(os.path.normpath(folder / known.relative))] if known else []), source]
         wanted = known.hash if known else spec.code  # formats 1 and 2 have this hash as `code`
         places = (place for group in (named, _places_nearby(source, folder)) for place in group)
         same = next((place for place in places if wanted and _hash(place) == wanted), None)

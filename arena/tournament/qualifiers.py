@@ -27,7 +27,12 @@ class Qualifiers(NamedTuple):
 
 
 def best_of_run(
-    own: Engine, defaults: EngineKeys, base: Path, barred: Collection[str], environment: Environment
+    own: Engine,
+    defaults: EngineKeys,
+    base: Path,
+    barred: Collection[str],
+    environment: Environment,
+    marking: bool = False,
 ) -> Qualifiers:
     """`barred` are the names to pass over."""
     from arena.analysis.run import Run  # it loads numpy
