@@ -52,7 +52,7 @@ def main() -> None:
                 [*command, "run", f"{name}.yaml"], cwd=folder, capture_output=True, text=True
             )
             if done.returncode:
-                sys.exit(f"the run failed:\n{done.stderr}")
+                print("the run stopped:", *done.stderr.splitlines()[-2:])
             voids = sum(map(int, re.findall(r"(\d+) game\(s\) void", done.stderr)))
             run = arena.load(folder / "results" / name)
             late = run.forfeits.query("kind == 'time'")
