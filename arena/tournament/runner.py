@@ -187,7 +187,9 @@ class Runner:
             return ClusterWorkers(
                 address, self.setup, self.manifest, self.interrupts, self.progress.warn
             )
-        return LocalWorkers(self.setup, worker_count(self.plan), config.affinity)
+        return LocalWorkers(
+            self.setup, worker_count(self.plan), config.affinity, self.progress.warn
+        )
 
     def _announce(self, system: Format, store: Store) -> None:
         done, left = store.count(), system.games_left(store)
