@@ -10,6 +10,7 @@ from arena.contest.hand_ins import waiting_entrants
 from arena.contest.marks import by_roster, reasons
 from arena.formats.base import Format
 from arena.lazy import Lazy
+from arena.ratings.elo import Ratings
 from arena.ratings.standings import Standing
 from arena.results.engines import StoredEngine, newest_versions, standing_versions
 from arena.results.frames import frame_of
@@ -56,6 +57,7 @@ def standings(
     system: Format,
     rated: Callable[[Collection[str]], RatingTable],
     everyone: bool,
+    ratings: Callable[[], Ratings] | None = None,
 ) -> pd.DataFrame:
     """The places of those that still play. With `everyone`, the others follow, unplaced.
 
