@@ -140,7 +140,7 @@ class Format:
         """Take in games that were just stored."""
 
     def drop(self, jobs: Sequence[Job]) -> None:
-        """Forget games that were handed out and will never be stored, since an engine has left."""
+        """Forget games that were handed out and will never be stored."""
 
     # Summing up, after `resume`.
 
@@ -148,7 +148,7 @@ class Format:
         counts = list(self.size().games.values())
         if None in counts:
             return None
-        done = reader.count()
+        done = reader.count() + sum(reader.dropped().values())
         if gone := set(self.entrants) - set(self._active()):
             done -= sum(row[2] for row in reader.table_progress() if gone.intersection(row[1]))
         return max(0, sum(count or 0 for count in counts) - done)
