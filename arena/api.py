@@ -25,7 +25,7 @@ from arena.tournament.resume import DifferentRunError
 from arena.tournament.runner import Runner, RunOptions
 
 if TYPE_CHECKING:
-    from arena.analysis.run import Run
+    from arena.loaded import Run
 
 _FREE_KEYS = ("deals", "workers", "cluster", "affinity")  # they may change on resuming
 
@@ -76,7 +76,7 @@ def run(
     plan = plan_for(file, keys)
     unnamed, stem = file is None and out is None and plan.config.name is None, plan.name
     # What sums the run up needs numpy, which can load while the engines start.
-    loading = threading.Thread(target=import_module, args=["arena.analysis.run"], daemon=True)
+    loading = threading.Thread(target=import_module, args=["arena.loaded"], daemon=True)
     loading.start()
     for attempt in itertools.count(2):
         folder = plan.default_folder() if out is None else Path(out).expanduser()
@@ -93,7 +93,7 @@ def run(
     if not runner.began:
         raise Interrupted(None)
     loading.join()
-    from arena.analysis.run import Run
+    from arena.loaded import Run
     from arena.ratings.elo import Rating
 
     results = Run(folder)

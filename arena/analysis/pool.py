@@ -1,16 +1,14 @@
-"""`arena.load`: one run's results, or several pooled."""
+"""Several runs, rated as one."""
 
 from __future__ import annotations
 
 import json
-import os
-import warnings
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from arena.analysis.run import Replay, Run
+from arena.analysis.results import Results
+from arena.analysis.run import Run
 from arena.errors import InputError
 from arena.lazy import pd
 from arena.ratings.elo import Ratings
@@ -20,14 +18,13 @@ from arena.results.frames import frame_of
 from arena.results.reader import Reader
 from arena.rules.game import State
 
-Folder = str | os.PathLike[str]
 
-
-class Pool(Run):
+class Pool(Results):
     """Several runs as one. Engines are matched by name, and games by label."""
 
     def __init__(self, runs: Sequence[Run]) -> None:
-        self._runs, self._known, self.folder = runs, {}, runs[0].folder
+        super().__init__()
+        self.runs, self.folder = runs, runs[0].folder
         engines = {e.name: e for run in runs for e in run.stored.engines}
         engines |= {e.name: e for run in runs for e in run.stored.engines if not e.excluded}
         anchors = [run.stored.anchor for run in runs if run.stored.anchor]
@@ -41,19 +38,14 @@ class Pool(Run):
                 "finished": all(run.stored.finished for run in runs),
             }
         )
-        self.notes = [*dict.fromkeys(note for run in runs for note in run.notes), *_doubts(runs)]
-
-    @property
-    def runs(self) -> Sequence[Run]:
-        return self._runs
+        self.notes = [*dict.fromkeys(note for run in runs for note in run.notes), *clashes(runs)]
 
     def __repr__(self) -> str:
         return f"<{len(self.runs)} runs pooled: {self.name!r}>"
 
-    @contextmanager
-    def reader(self) -> Iterator[Reader]:
-        raise InputError("that is a question for a single run: ask one of `runs`")
-        yield
+    def readers(self) -> Iterator[Reader]:
+        for run in self.runs:
+            yield from run.readers()
 
     @cached_property
     def engines(self) -> pd.DataFrame:
@@ -71,7 +63,7 @@ class Pool(Run):
         rows = scores.placed(self.stored.admitted(), lambda row: (row.share, row.sonneborn_berger))
         return frame_of(Standing, rows)
 
-    def _run_of(self, game_id: str | int) -> Run:
+    def run_of(self, game_id: str | int) -> Run:
         for run in self.runs:
             with run.reader() as reader:
                 if "-" in str(game_id) and reader.number_of(str(game_id)):
@@ -79,13 +71,11 @@ class Pool(Run):
         raise InputError(f"none of these runs has a game {game_id!r:.60}; give its whole id")
 
     def replay(self, game_id: str | int) -> list[State]:
-        return self._run_of(game_id).replay(game_id)
-
-    def show(self, game_id: str | int) -> Replay:
-        return self._run_of(game_id).show(game_id)
+        return self.run_of(game_id).replay(game_id)
 
 
-def _doubts(runs: Sequence[Run]) -> Iterator[str]:
+def clashes(runs: Sequence[Run]) -> Iterator[str]:
+    """Names each label and engine that does not mean the same in all the runs."""
     meanings: defaultdict[tuple[str, str, str], set[str]] = defaultdict(set)
     for run in runs:
         for label, spec in run.stored.labels.items():
@@ -99,24 +89,3 @@ def _doubts(runs: Sequence[Run]) -> Iterator[str]:
     for (noun, name, things), kinds in meanings.items():
         if len(kinds) > 1:
             yield f"The {noun} {name} hides {len(kinds)} different {things} or settings."
-
-
-def pooled(sources: Iterable[Folder | Run]) -> Run:
-    given = [source if isinstance(source, Run) else Run(source) for source in sources]
-    runs: dict[str, Run] = {}
-    for run in [one for each in given for one in each.runs]:
-        # Of two copies of one run, the later has all that the earlier has.
-        known = runs.get(run.stored.run_id)
-        runs[run.stored.run_id] = run if known is None or known.count() < run.count() else known
-    if not runs:
-        raise InputError("there are no runs to load")
-    first, *others = runs.values()
-    return Pool([first, *others]) if others else first
-
-
-def load(folder: Folder | Iterable[Folder | Run]) -> Run:
-    """The results in a run's folder, even while it is being played; or of several runs, pooled."""
-    run = pooled([folder] if isinstance(folder, str | os.PathLike) else folder)
-    for doubt in _doubts(run.runs):
-        warnings.warn(doubt, stacklevel=2)
-    return run

@@ -24,7 +24,7 @@ def rate(
     Example:
       arena rate results/monday results/tuesday --format md
     """
-    from arena.analysis.pool import pooled
+    from arena.loaded import pooled
     from arena.report.tables import print_ratings
     from arena.rules.options import read_number
 
