@@ -33,8 +33,7 @@ class Channel:
         return line.decode("utf-8", "replace").strip()
 
     def stop_requested(self) -> bool:
-        """Whether a `stop` or `quit` has come for this `go`, and not for a later one in a
-        script."""
+        """Whether a `stop` or `quit` has come for this `go`, and not for a script's later one."""
         if not self._ended and select.select([0], [], [], 0)[0]:
             self._fill()
         return not {b"stop", b"quit"}.isdisjoint((b"\n" + self._buffer).split(b"\ngo")[0].split())

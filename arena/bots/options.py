@@ -9,36 +9,34 @@ class BotOption:
     default: object
 
     def declaration(self) -> str:
-        raise NotImplementedError
+        return f"string default {self.default}"
 
     def read(self, text: str) -> object:
         return text
 
 
-class Spin(BotOption):
-    """A whole number."""
-
-    def __init__(self, default: int, low: int, high: int) -> None:
-        self.default, self.low, self.high = default, low, high
-
-    def declaration(self) -> str:
-        return f"spin default {self.default} min {self.low} max {self.high}"
-
-    def read(self, text: str) -> float:
-        return int(text) if text.lstrip("-+").isdigit() else float(text)
-
-
 class Float(BotOption):
     """A number that may have a fraction."""
+
+    kind = "float"
 
     def __init__(self, default: float, low: float, high: float) -> None:
         self.default, self.low, self.high = default, low, high
 
     def declaration(self) -> str:
-        return f"float default {self.default} min {self.low} max {self.high}"
+        return f"{self.kind} default {self.default} min {self.low} max {self.high}"
 
     def read(self, text: str) -> float:
         return float(text)
+
+
+class Spin(Float):
+    """A whole number."""
+
+    kind = "spin"
+
+    def read(self, text: str) -> float:
+        return int(text) if text.lstrip("-+").isdigit() else float(text)
 
 
 class Check(BotOption):
@@ -67,6 +65,3 @@ class Combo(BotOption):
 class String(BotOption):
     def __init__(self, default: str = "") -> None:
         self.default = default
-
-    def declaration(self) -> str:
-        return f"string default {self.default}"
