@@ -10,6 +10,7 @@ from mypy_extensions import u8
 from numpy.typing import NDArray
 
 from arena.errors import IllegalMoveError, InputError
+from arena.games.float32.encoding import Float32Encoding
 from arena.rules.encoding import encoding_of
 from arena.rules.game import NO_MOVE, Game, State
 
@@ -18,9 +19,9 @@ Mask = NDArray[np.bool_]
 Policy = Callable[[Observation, Mask], Any]  # it returns an action
 
 
-def as_array(flat: Any, dtype: type, shape: Sequence[int], source: type | None = None) -> Any:
-    """A new array with the values of a `vec`."""
-    return np.frombuffer(flat, source or dtype).astype(dtype).reshape(shape)
+def as_array(flat: Any, dtype: type, shape: Sequence[int], kind: Any = None) -> NDArray[Any]:
+    """A new array with the values of a `vec`, which are of `kind` if not of `dtype`."""
+    return np.frombuffer(flat, kind or dtype).astype(dtype).reshape(shape)
 
 
 class Arrays:
@@ -31,21 +32,20 @@ class Arrays:
         self.encoding = encoding
         self.shape, self.actions = tuple(encoding.shape), int(encoding.actions)
         self.bounds = encoding.low, encoding.high
-        self._zeros = vec[float]([0.0] * encoding.size)
-        self._no_actions = vec[u8]([0] * encoding.actions)
 
     def observation(self, state: State, seat: int, chosen: list[int]) -> Observation:
-        flat = self._zeros[:]
-        self.encoding.observe(state, seat, chosen if seat == state.to_move else [], flat, 0)
-        observation: Observation = as_array(flat, np.float32, self.shape, np.float64)
-        return observation
+        chosen = chosen if seat == state.to_move else []
+        if isinstance(self.encoding, Float32Encoding):
+            return as_array(self.encoding.one(state, seat, chosen), np.float32, self.shape)
+        flat = vec[float](np.zeros(self.encoding.size))
+        self.encoding.observe(state, seat, chosen, flat, 0)
+        return as_array(flat, np.float32, self.shape, np.float64)
 
     def mask(self, state: State, chosen: list[int]) -> Mask:
-        flat = self._no_actions[:]
+        flat = vec[u8](bytes(self.actions))
         if state.outcome is None:
             self.encoding.mark_legal(state, chosen, flat, 0)
-        mask: Mask = as_array(flat, np.bool_, [self.actions])
-        return mask
+        return as_array(flat, np.bool_, [self.actions])
 
     def checked(self, action: Any, mask: Mask) -> int:
         """The action as a plain number, provided that the mask allows it."""

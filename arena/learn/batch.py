@@ -2,6 +2,7 @@
 
 import operator
 import secrets
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,11 +10,22 @@ from numpy.typing import NDArray
 
 from arena.bots.arrays import Arrays, Mask, Observation, as_array
 from arena.errors import IllegalMoveError, InputError
+from arena.games.float32.encoding import Float32Encoding
 from arena.rules.batch import Batch
 from arena.rules.game import Game, State
 
 MAX_VALUES = 2**28  # in one step's observations: 1 GB
-_AT_ONCE = 2**13  # values that are worked out as float64 at a time, so that they stay in the cache
+# From 4 MB on, numpy's own memory is quicker than a vec's, since it comes in huge pages.
+_MOST_IN_A_VEC = 2**20
+_AT_ONCE = 2**16  # values that are then written and copied at a time, to stay in the cache
+
+
+def _taken_over(bits: Any) -> Observation:
+    """A float32 array in the memory of a `vec`, which nothing else may still use."""
+    # A vec lends its buffer for reading only, so numpy gets the address, and keeps the vec alive.
+    interface = np.frombuffer(bits, np.float32).__array_interface__
+    interface["data"] = (interface["data"][0], False)
+    return np.asarray(SimpleNamespace(__array_interface__=interface, owner=bits))
 
 
 class BatchStep(NamedTuple):
@@ -64,34 +76,34 @@ class BatchEnv:
         numbers = given.tolist()
         if (place := batch.first_illegal(numbers)) is not None:
             try:
-                self.arrays.checked(numbers[place], self._masks(batch)[place])
+                self.arrays.follow(batch.states[place], [*batch.chosen[place], numbers[place]])
             except InputError as error:
                 raise IllegalMoveError(f"in game {place} of the batch, {error}") from None
         batch.step(numbers)
         return self._read(batch)
 
-    def _masks(self, batch: Batch) -> Mask:
-        masks: Mask = as_array(batch.masks, np.bool_, (self.n, self.actions))
-        return masks
-
     def _observe(self, batch: Batch) -> Observation:
-        size = self.arrays.encoding.size
+        encoding, size = self.arrays.encoding, self.arrays.encoding.size
+        if not isinstance(encoding, Float32Encoding):
+            observations = np.zeros((self.n, size), np.float32)
+            for place, row in enumerate(observations):
+                flat: Any = batch.observe(place)
+                row[: len(flat)] = np.frombuffer(flat)
+            return observations
+        if self.n * size <= _MOST_IN_A_VEC:
+            return _taken_over(encoding.many(batch.states, batch.chosen, 0))
         observations, stride = np.empty((self.n, size), np.float32), max(1, _AT_ONCE // size)
-        raw = observations.view(np.uint8)  # numpy clears bytes faster than floats
         for first in range(0, self.n, stride):
-            end = min(first + stride, self.n)
-            flat: Any = batch.observe(first, end)
-            length = len(flat) // (end - first)
-            observations[first:end, :length] = np.ndarray((end - first, length), np.float64, flat)
-            if length < size:
-                raw[first:end, 4 * length :] = 0
-        return observations.reshape(self.n, *self.observation_shape)
+            part = slice(first, first + stride)
+            flat = encoding.many(batch.states[part], batch.chosen[part], first)
+            observations[part] = np.frombuffer(flat, np.float32).reshape(-1, size)
+        return observations
 
     def _read(self, batch: Batch) -> BatchStep:
         n = self.n
         return BatchStep(
-            self._observe(batch),
-            self._masks(batch),
+            self._observe(batch).reshape(n, *self.observation_shape),
+            as_array(batch.masks, np.bool_, (n, self.actions)),
             as_array(batch.to_move, np.int64, [n]),
             as_array(batch.rewards, np.float32, (n, self.game.players), np.float64),
             as_array(batch.done, np.bool_, [n]),

@@ -22,10 +22,8 @@ class Batch:
         self.deals: i64 = 0
         self.states: list[State] = [self.deal() for _ in range(count)]
         self.chosen: list[list[int]] = [[] for _ in range(count)]
-        self.zeros: vec[float] = vec[float]()  # copying it is quicker than filling a new one
         self.seen: list[vec[float]] = [vec[float]() for _ in range(count)]  # in this move, if kept
-        self.no_actions: vec[u8] = vec[u8]([0] * (count * encoding.actions))
-        self.masks: vec[u8] = self.no_actions[:]
+        self.masks: vec[u8] = vec[u8]([0] * (count * encoding.actions))
         self.to_move: vec[i64] = vec[i64]([0] * count)
         self.rewards: vec[float] = vec[float]([0.0] * (count * game.players))
         self.done: vec[u8] = vec[u8]([0] * count)
@@ -44,26 +42,16 @@ class Batch:
         self.encoding.mark_legal(state, chosen, self.masks, place * self.encoding.actions)
         self.to_move[place] = state.to_move
 
-    def observe(self, first: i64, end: i64) -> vec[float]:
-        """The observations of some games, cut to one length after which all have only zeros."""
-        encoding = self.encoding
-        alone = encoding.revises and end - first == 1
-        if alone and self.chosen[first] and len(self.seen[first]):
-            encoding.revise(self.states[first], self.chosen[first], self.seen[first], 0)
-            return self.seen[first]
-        length: i64 = 0
-        for place in range(first, end):
-            length = max(length, encoding.extent(self.states[place]))
-            if length == encoding.size:
-                break
-        if len(self.zeros) < (end - first) * length:
-            self.zeros = vec[float]([0.0] * ((end - first) * encoding.size))
-        out = self.zeros[: (end - first) * length]
-        for place in range(first, end):
-            state, at = self.states[place], (place - first) * length
-            encoding.observe(state, state.to_move, self.chosen[place], out, at)
-        if alone:
-            self.seen[first] = out
+    def observe(self, place: i64) -> vec[float]:
+        """One mover's observation, as far as its `extent`. Call it after every step."""
+        encoding, state, chosen = self.encoding, self.states[place], self.chosen[place]
+        if encoding.revises and chosen:
+            encoding.revise(state, chosen, self.seen[place], 0)
+            return self.seen[place]
+        out = vec[float]([0.0] * encoding.extent(state))
+        encoding.observe(state, state.to_move, chosen, out, 0)
+        if encoding.revises:
+            self.seen[place] = out
         return out
 
     def first_illegal(self, actions: list[int]) -> int | None:
@@ -77,7 +65,7 @@ class Batch:
     def step(self, actions: list[int]) -> None:
         """The actions must be legal."""
         players, rewards = self.game.players, self.rewards
-        self.masks = self.no_actions[:]
+        self.masks = vec[u8](bytes(len(self.masks)))
         for place in range(i64(len(actions))):
             state, chosen = self.states[place], self.chosen[place]
             chosen.append(actions[place])
@@ -85,8 +73,6 @@ class Batch:
             if move != NO_MOVE:
                 chosen.clear()
                 state.apply(move)
-                if self.encoding.revises:
-                    self.seen[place] = vec[float]()
             outcome = state.outcome
             self.done[place] = 0 if outcome is None else 1
             points = None if outcome is None else self.game.points(outcome)

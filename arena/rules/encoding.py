@@ -7,6 +7,7 @@ flat array that starts at `at` and is full of zeros.
 An encoding is a released interface. Any change to one needs a new `version`.
 """
 
+import math
 from typing import Any, Generic, TypeVar
 
 from librt.vecs import vec
@@ -26,9 +27,7 @@ class Encoding(Generic[S]):
         self.version = version
         self.low, self.high = 0.0, 1.0  # the bounds of an observation's numbers
         self.revises = False  # whether it gives `revise`
-        self.size: i64 = 1
-        for length in shape:
-            self.size *= length
+        self.size: i64 = math.prod(shape)
 
     def observe(self, state: S, seat: i64, chosen: list[int], out: vec[float], at: i64) -> None:
         """What `seat` knows, from its own point of view, as numbers from `low` to `high`.

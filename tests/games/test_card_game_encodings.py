@@ -5,6 +5,7 @@ from card_games import CARDS, along_a_game, match_position, observed, played, va
 from hivelink6_table import CELLS, LABELS, position
 from librt.vecs import vec
 from mypy_extensions import u8
+from numpy import float32
 
 from arena.rules.chance import Rng
 from arena.rules.encoding import encoding_of
@@ -104,7 +105,7 @@ def test_the_values_of_a_hivelink6_observation():
     assert planes_at(values, "f1", 11, 5) == pytest.approx([0, 0, 3 / 6, 0, 1])
     assert planes_at(values, "g1", 11, 5) == pytest.approx([0, 0, 1 / 6, 1, 0])
     assert planes_at(values, "h1", 11, 5) == pytest.approx([0, 1, 1 / 6, 0, 0])
-    assert by_card(values[605:]) == {"r1": 1, "r4": 1, "w1": 1, "bomb": 0.5, "any": 0.2}
+    assert by_card(values[605:]) == {"r1": 1, "r4": 1, "w1": 1, "bomb": 0.5, "any": float32(0.2)}
     assert by_card(values[605 + 94 :]) == {"r4": 1}
     assert values[605 + 473 : 605 + 488] == [1, 1, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0]
     played(state, "r4@i1")
@@ -119,11 +120,11 @@ def test_an_observation_counts_cards_at_a_reshuffle_and_hides_discards():
     state = played(position("bomb"), "discard:bomb")
     assert by_card(observed(state, 0)[605 + 188 :]) == {"bomb": 0.25}
     assert by_card(observed(state, 1)[605 + 376 :]) == {}
-    assert observed(state, 1)[-1] == 1 / 104
+    assert observed(state, 1)[-1] == float32(1 / 104)
     *_, state = along_a_game("hivelink6", 6, {"match": "exact", "max_turns": 75}, 100)
     last, fields = state.view(2)["last_reshuffle"], observed(state, 2)[121 * 9 :]
     assert set(by_card(fields[282:])) == set(last["unseen"])
-    assert fields[472] == last["held"] / len(last["unseen"])
+    assert fields[472] == float32(last["held"] / len(last["unseen"]))
 
 
 def test_all_copies_of_a_card_and_six_fitting_cards_stay_within_one():

@@ -6,6 +6,7 @@ import trigahex_positions as cards
 from hexagonos_positions import ONE, play, red
 from librt.vecs import vec
 from mypy_extensions import u8
+from numpy import float32
 from tile_games import RAINBOW, RING, observed
 
 import arena
@@ -48,11 +49,11 @@ def test_the_arrays_of_a_tile_that_wins():
     assert (face, place) == (0, 6 + 6)  # six open places come before the middle one
     seen = observed(state, 0, [face])
     slot, row = seen[encoding.hands_at :][:66], seen[encoding.rows_at + 50 * 6 :][:50]
-    assert slot[:14] == [1, 0, 0, 0, 0, 0, 1 / 9, 0, 1, 0, 0, 0, 0, 2 / 9]
-    assert (slot[42], slot[48]) == (1, 28 / 48)
+    assert slot[:14] == [1, 0, 0, 0, 0, 0, float32(1 / 9), 0, 1, 0, 0, 0, 0, float32(2 / 9)]
+    assert (slot[42], slot[48]) == (1, float32(28 / 48))
     assert slot[54:] == [1, 0, 0, 0, 0, 0] * 2
-    assert row[:14] == [1, 0, 0, 0, 0, 0, 1 / 9, 0, 1, 0, 0, 0, 0, 1 / 9]
-    assert row[42:] == [1, 0, 0.5, 0.5, 1, 1, 27 / 47, 1]
+    assert row[:14] == [1, 0, 0, 0, 0, 0, float32(1 / 9), 0, 1, 0, 0, 0, 0, float32(1 / 9)]
+    assert row[42:] == [1, 0, 0.5, 0.5, 1, 1, float32(27 / 47), 1]
     assert [observed(state, seat)[7] for seat in (0, 1)] == [1, 0]
 
 
@@ -80,8 +81,8 @@ def test_the_arrays_of_a_stack_from_both_sides():
     assert mine[82:85] == [0.5, 0, 0.5]
     # The place 1,0 points down, and needs green on its left edge.
     assert mine[start + 31 :][:15] == [1, 0, 0, pytest.approx(5 / 9), 0.5, 0, 0, 1, *[0] * 7]
-    assert mine[start + 3 * 31 + 15 :][:10] == [0.5, 0, 1, 0, 1, 0, 1, 0, 1 / 6, 0]
-    assert theirs[start + 3 * 31 + 15 :][:10] == [0.5, 1, 0, 0, 0, 1, 1, 1 / 6, 0, 0]
+    assert mine[start + 3 * 31 + 15 :][:10] == [0.5, 0, 1, 0, 1, 0, 1, 0, float32(1 / 6), 0]
+    assert theirs[start + 3 * 31 + 15 :][:10] == [0.5, 1, 0, 0, 0, 1, 1, float32(1 / 6), 0, 0]
 
 
 def test_scattered_cards_fill_the_list_of_places():

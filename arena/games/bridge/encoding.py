@@ -3,16 +3,17 @@
 from typing import Final
 
 from librt.vecs import vec
-from mypy_extensions import i64, u8
+from mypy_extensions import i32, i64, u8
 
 from arena.games.bridge.rules import EMPTY, Bridge, BridgeState
-from arena.rules.encoding import Encoding
+from arena.games.float32.bits import ONE
+from arena.games.float32.encoding import Float32Encoding
 
 PLANES: Final = 3  # own stones, the opponent's, and empty cells
 _PLANES_BY_OWNER: Final = [vec[i64]([2, 0, 1]), vec[i64]([2, 1, 0])]  # for each seat, from EMPTY on
 
 
-class BridgeEncoding(Encoding[BridgeState]):
+class BridgeEncoding(Float32Encoding[BridgeState]):
     def __init__(self, game: Bridge) -> None:
         size = game.size
         super().__init__([size, size, PLANES], game.cells + (1 if game.swap else 0))
@@ -24,21 +25,21 @@ class BridgeEncoding(Encoding[BridgeState]):
         self.numbers: list[vec[i64]] = [vec[i64](same), vec[i64](mirrored)]
         self.cells_in_order = [numbers[: game.cells] for numbers in self.numbers]
 
-    def observe(
-        self, state: BridgeState, seat: i64, chosen: list[int], out: vec[float], at: i64
+    def write(
+        self, state: BridgeState, seat: i64, chosen: list[int], out: vec[i32], at: i64
     ) -> None:
         owners, planes = state.owners, _PLANES_BY_OWNER[seat]  # a branch would be guessed wrong
         for cell in self.cells_in_order[seat]:
-            out[at + planes[owners[cell] - EMPTY]] = 1.0
+            out[at + planes[owners[cell] - EMPTY]] = ONE
             at += PLANES
 
     def actions_of(self, state: BridgeState, move: int) -> list[int]:
         return [self.numbers[state.to_move][move]]
 
     def mark_legal(self, state: BridgeState, chosen: list[int], out: vec[u8], at: i64) -> None:
-        numbers = self.numbers[state.to_move]
-        for cell in state.empty.items[: state.empty.count]:
-            out[at + numbers[cell]] = 1
+        numbers, cells = self.numbers[state.to_move], state.empty.items
+        for place in range(state.empty.count):
+            out[at + numbers[cells[place]]] = 1
         if state.may_swap():
             out[at + self.cells] = 1
 

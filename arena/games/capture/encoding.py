@@ -3,26 +3,30 @@
 from typing import Final
 
 from librt.vecs import vec
-from mypy_extensions import i64, u8
+from mypy_extensions import i32, i64, u8
 
 from arena.games.capture.rules import Capture, CaptureState
-from arena.rules.encoding import Encoding, GridPlanes, seats_after
-from arena.rules.grid_encoding import fill_plane, mark_members, turn_value
+from arena.games.float32.bits import ONE, fill_plane, table
+from arena.games.float32.encoding import Float32Encoding
+from arena.rules.encoding import GridPlanes, seats_after
+from arena.rules.grid_encoding import mark_members, turn_value
 
 # The planes. The first six are a cell's untraced sides, by direction.
 GAPS: Final = 6
 TURN: Final = 7
 SCORE: Final = 8  # one plane for each seat, from the observer on
 
+_SIXTHS: Final = table([gaps / 6.0 for gaps in range(7)])
 
-class CaptureEncoding(Encoding[CaptureState]):
+
+class CaptureEncoding(Float32Encoding[CaptureState]):
     def __init__(self, game: Capture) -> None:
         planes = GridPlanes(game, SCORE + game.players)
         super().__init__(planes.shape, game.edges.count)
         self.starts = planes.starts
 
-    def observe(
-        self, state: CaptureState, seat: i64, chosen: list[int], out: vec[float], at: i64
+    def write(
+        self, state: CaptureState, seat: i64, chosen: list[int], out: vec[i32], at: i64
     ) -> None:
         starts, untraced, capture = self.starts, state.untraced, state.capture
         around, players = capture.edges.around, capture.players
@@ -30,8 +34,8 @@ class CaptureEncoding(Encoding[CaptureState]):
             first = at + starts[cell]
             for link in range(6 * cell, 6 * cell + 6):
                 if untraced.has(around[link]):
-                    out[first + link - 6 * cell] = 1.0
-            out[first + GAPS] = float(state.gaps[cell]) / 6.0
+                    out[first + link - 6 * cell] = ONE
+            out[first + GAPS] = _SIXTHS[state.gaps[cell]]
         fill_plane(starts, out, at + TURN, turn_value(state, seat))
         most = min(capture.target, capture.grid.size)
         for other in range(players):

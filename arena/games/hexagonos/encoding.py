@@ -6,8 +6,10 @@ A placement is two actions: a slot of the hand with its turn, and then a row of 
 from typing import Final
 
 from librt.vecs import vec
-from mypy_extensions import i64, u8
+from mypy_extensions import i32, i64, u8
 
+from arena.games.float32.bits import FLAGS, ONE, float32, table
+from arena.games.float32.encoding import Float32Encoding
 from arena.games.hexagonos.rules.game import Hexagonos, HexagonosState
 from arena.games.hexagonos.rules.layout import EMPTY, Layout
 from arena.games.hexagonos.rules.matches import index_of, matches, row_of
@@ -35,7 +37,7 @@ from arena.games.hexagonos.rules.tiles import (
     with_field,
 )
 from arena.rules.bits import lowest_bit
-from arena.rules.encoding import Encoding, seats_after
+from arena.rules.encoding import seats_after
 from arena.rules.game import NO_MOVE
 from arena.rules.outcome import squash
 
@@ -50,12 +52,10 @@ _POINTS: Final = 20  # those of a typical turn
 _ONES: Final = ALL_SIDES // FIELD  # 1 in each side's field
 _ALL_COLOURS: Final = 63 * _ONES
 _FIELD_STARTS: Final = vec[i64]([bit - bit % FIELD_BITS for bit in range(SIDES)])
-# Looking a fraction up is quicker than making it from a whole number.
-_FLAGS: Final = vec[float]([0.0, 1.0])
-_NINTHS: Final = vec[float]([dots / 9.0 for dots in range(FIELD + 1)])
-_SIXTHS: Final = vec[float]([sides / 6.0 for sides in range(7)])
-_WORTHS: Final = vec[float]([worth / (worth + _POINTS) for worth in range(FIELD + 1)])
-_OFFSETS: Final = vec[float]([squash(q / 8.0) for q in range(-MAX_TILES, MAX_TILES + 1)])
+_NINTHS: Final = table([dots / 9.0 for dots in range(FIELD + 1)])
+_SIXTHS: Final = table([sides / 6.0 for sides in range(7)])
+_WORTHS: Final = table([worth / (worth + _POINTS) for worth in range(FIELD + 1)])
+_OFFSETS: Final = table([squash(q / 8.0) for q in range(-MAX_TILES, MAX_TILES + 1)])
 
 
 def _amount(count: i64, typical: i64) -> float:
@@ -72,13 +72,13 @@ def _most_places(game: Hexagonos) -> i64:
     return (3 if game.stacking else 2) * laid + 4
 
 
-def _write_sides(colours: i64, dots: i64, out: vec[float], at: i64) -> None:
+def _write_sides(colours: i64, dots: i64, out: vec[i32], at: i64) -> None:
     """The colours and dots of each side that has any. A field's bits match a side's numbers."""
     colours &= _ALL_COLOURS
     while colours:
         bit = lowest_bit(colours)
         first = _FIELD_STARTS[bit]
-        out[at + bit] = 1.0
+        out[at + bit] = ONE
         out[at + first + 6] = _NINTHS[dots >> first & FIELD]
         colours &= colours - 1
 
@@ -128,7 +128,7 @@ class _Trials:
         return self.layout.fits(cell, face) and self.layout.wins(cell, face)
 
 
-class HexagonosEncoding(Encoding[HexagonosState]):
+class HexagonosEncoding(Float32Encoding[HexagonosState]):
     def __init__(self, game: Hexagonos) -> None:
         rows = _most_places(game)
         self.hands_shown: i64 = game.players if game.open_hands else 1
@@ -141,21 +141,22 @@ class HexagonosEncoding(Encoding[HexagonosState]):
         for kind in game.tiles.kinds:
             self.copies[kind] += 1.0
         skips: i64 = game.players - 1 if game.skip_choice else 0
-        super().__init__([self.rows_at + ROW * rows], self.first_word + SKIP_SEAT + skips)
-        self.revises = True
+        super().__init__(
+            [self.rows_at + ROW * rows], self.first_word + SKIP_SEAT + skips, rewrites=True
+        )
 
-    def observe(
-        self, state: HexagonosState, seat: i64, chosen: list[int], out: vec[float], at: i64
+    def write(
+        self, state: HexagonosState, seat: i64, chosen: list[int], out: vec[i32], at: i64
     ) -> None:
         state = state.as_seen_by(seat)
         game, layout = state.hexagonos, state.layout
         _write_turn(state, seat, out, at)
-        seen = at + self.seen_at
+        seen = at + self.seen_at  # tiles are counted there, and the counts then turned into shares
         for top in layout.tops:
             if top != EMPTY:
-                out[seen + top // 6] += 1.0
+                out[seen + top // 6] += 1
         for _, covered in layout.covered:
-            out[seen + covered // 6] += 1.0
+            out[seen + covered // 6] += 1
 
         trials = _Trials(layout, state.faces_held(seat, state.phase == STEALING))
         for later in range(self.hands_shown):
@@ -169,20 +170,20 @@ class HexagonosEncoding(Encoding[HexagonosState]):
                 while faces[first] != 6 * kind:
                     first += 1
                 _write_slot(trials, kind, highest, first, out, slot)
-                out[seen + kind] += 1.0
+                out[seen + kind] += 1
                 slot += SLOT
         copies = self.copies
         for index in range(len(copies)):
-            out[seen + index] /= copies[index]
+            out[seen + index] = float32(float(out[seen + index]) / copies[index])
         _write_places(layout, out, at + self.rows_at)
         if chosen:
-            self.revise(state, chosen, out, at)
+            self.rewrite(state, chosen, out, at)
         else:
             _write_offers(trials, out, at + self.rows_at)
 
-    def revise(self, state: HexagonosState, chosen: list[int], out: vec[float], at: i64) -> None:
+    def rewrite(self, state: HexagonosState, chosen: list[int], out: vec[i32], at: i64) -> None:
         action: i64 = chosen[0]
-        out[at + self.hands_at + SLOT * (action // 6) + SIDES + 18 + action % 6] = 1.0
+        out[at + self.hands_at + SLOT * (action // 6) + SIDES + 18 + action % 6] = ONE
         trials = _Trials(state.layout, vec[i64]([_face(state, action)]))
         trials.try_offered()
         _write_offers(trials, out, at + self.rows_at)
@@ -259,27 +260,27 @@ def _face_action(state: HexagonosState, face: i64) -> i64:
     return 6 * slot + face % 6
 
 
-def _write_turn(state: HexagonosState, seat: i64, out: vec[float], at: i64) -> None:
+def _write_turn(state: HexagonosState, seat: i64, out: vec[i32], at: i64) -> None:
     """The header, and the seats."""
     game = state.hexagonos
-    out[at + state.phase] = 1.0
-    out[at + 4] = _amount(state.turn_points, _POINTS)
-    out[at + 5] = 1.0 if state.direction > 0 else 0.0
-    out[at + 6] = float(len(state.pile)) / float(len(game.tiles.kinds))
+    out[at + state.phase] = ONE
+    out[at + 4] = float32(_amount(state.turn_points, _POINTS))
+    out[at + 5] = ONE if state.direction > 0 else 0
+    out[at + 6] = float32(float(len(state.pile)) / float(len(game.tiles.kinds)))
     for other in range(game.players):
         start = at + HEADER + SEAT * seats_after(seat, other, game.players)
-        out[start] = 1.0 if other == state.to_move else 0.0
-        out[start + 1] = _amount(state.totals[other], game.target or 500)
-        out[start + 2] = squash(float(state.totals[other] - state.totals[seat]) / 50.0)
-        out[start + 3] = float(len(state.hands[other])) / float(game.hand_size)
-        out[start + 4] = _amount(state.turns_taken[other], game.turn_limit or 25)
-        out[start + 5] = _amount(state.turns_to_lose[other], 1)
-        out[start + 6] = float(state.passed >> other & 1)
-        out[start + 7] = 1.0 if state.phase == STEALING and other == state.last_mover else 0.0
+        out[start] = ONE if other == state.to_move else 0
+        out[start + 1] = float32(_amount(state.totals[other], game.target or 500))
+        out[start + 2] = float32(squash(float(state.totals[other] - state.totals[seat]) / 50.0))
+        out[start + 3] = float32(float(len(state.hands[other])) / float(game.hand_size))
+        out[start + 4] = float32(_amount(state.turns_taken[other], game.turn_limit or 25))
+        out[start + 5] = float32(_amount(state.turns_to_lose[other], 1))
+        out[start + 6] = float32(float(state.passed >> other & 1))
+        out[start + 7] = ONE if state.phase == STEALING and other == state.last_mover else 0
 
 
 def _write_slot(
-    trials: _Trials, kind: i64, highest: vec[i64], first: i64, out: vec[float], at: i64
+    trials: _Trials, kind: i64, highest: vec[i64], first: i64, out: vec[i32], at: i64
 ) -> None:
     tiles = trials.layout.tiles
     colours = tiles.colours[6 * kind]
@@ -288,32 +289,32 @@ def _write_slot(
             colours = with_field(colours, side, field_of(colours, side) or FIELD)
     _write_sides(colours, tiles.dots[6 * kind], out, at)
     at += SIDES
-    out[at + tiles.powers[kind]] = 1.0
+    out[at + tiles.powers[kind]] = ONE
     for turns in range(tiles.face_counts[kind]):
         face = 6 * kind + turns
         out[at + 6 + turns] = _WORTHS[highest[first + turns]]
         for row in trials.ringed:
             if trials.wins(trials.layout.open[row], face):
-                out[at + 12 + turns] = 1.0
+                out[at + 12 + turns] = ONE
 
 
-def _write_places(layout: Layout, out: vec[float], at: i64) -> None:
+def _write_places(layout: Layout, out: vec[i32], at: i64) -> None:
     """What the rows say whatever the hand holds."""
     places, tops, neighbours = layout.places, layout.tops, layout.touching
     banned, dots, offsets, sixths = layout.banned, layout.dots, _OFFSETS, _SIXTHS
     for cell in layout.open:
         touching, place = neighbours[cell], places[cell]
         _write_sides(touching & ~banned[cell], dots[cell], out, at)
-        out[at + SIDES + i64(tops[cell] != EMPTY)] = 1.0
+        out[at + SIDES + i64(tops[cell] != EMPTY)] = ONE
         out[at + SIDES + 2] = offsets[place % WIDTH]
         out[at + SIDES + 3] = offsets[place // WIDTH]
         out[at + SIDES + 4] = sixths[field_sum(touching & _ONES)]
         at += ROW
 
 
-def _write_offers(trials: _Trials, out: vec[float], at: i64) -> None:
+def _write_offers(trials: _Trials, out: vec[i32], at: i64) -> None:
     """What the rows say of the offered faces."""
-    start, flags, worths = at + SIDES + 5, _FLAGS, _WORTHS
+    start, flags, worths = at + SIDES + 5, FLAGS, _WORTHS
     for best in trials.best:
         fits = i64(best != 0)
         out[start], out[start + 1] = flags[fits], worths[best - fits]
@@ -321,4 +322,4 @@ def _write_offers(trials: _Trials, out: vec[float], at: i64) -> None:
     cells = trials.layout.open
     for row in trials.ringed:
         wins = any([trials.wins(cells[row], face) for face in trials.offered])
-        out[at + ROW * row + SIDES + 7] = 1.0 if wins else 0.0
+        out[at + ROW * row + SIDES + 7] = ONE if wins else 0

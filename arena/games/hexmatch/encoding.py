@@ -3,8 +3,10 @@
 from typing import Final
 
 from librt.vecs import vec
-from mypy_extensions import i64, u8
+from mypy_extensions import i32, i64, u8
 
+from arena.games.float32.bits import ONE, float32
+from arena.games.float32.encoding import Float32Encoding
 from arena.games.hexmatch.rules.board import AROUND, CELLS, DIAMOND, EMPTY
 from arena.games.hexmatch.rules.game import (
     CAROUSEL_SLOTS,
@@ -16,7 +18,7 @@ from arena.games.hexmatch.rules.game import (
 )
 from arena.games.hexmatch.rules.moves import NO_CELL, cell_of, cleared_by, pack, tier_of
 from arena.games.hexmatch.rules.puzzles import NO_GOAL, SCORE
-from arena.rules.encoding import Encoding, GridPlanes
+from arena.rules.encoding import GridPlanes
 from arena.rules.game import NO_MOVE
 from arena.rules.outcome import squash
 
@@ -41,38 +43,40 @@ UPCOMING_TILES: Final = 4  # the longest reserve of any puzzle
 LONGEST_CASCADE: Final = 6
 
 
-class HexMatchEncoding(Encoding[HexMatchState]):
+class HexMatchEncoding(Float32Encoding[HexMatchState]):
     def __init__(self, game: HexMatch) -> None:
         upcoming = 0 if game.hidden else DIAMOND * UPCOMING_TILES
         super().__init__([SEATS + PER_SEAT * game.players + upcoming], NO_CATALYST + 1)
         self.starts = GridPlanes(game, PLANES).starts
 
-    def observe(
-        self, state: HexMatchState, seat: i64, chosen: list[int], out: vec[float], at: i64
+    def write(
+        self, state: HexMatchState, seat: i64, chosen: list[int], out: vec[i32], at: i64
     ) -> None:
         game, tiles, starts = state.hexmatch, state.board.tiles, self.starts
         for cell in range(i64(CELLS)):
-            out[at + starts[cell] + tiles[cell] - EMPTY] = 1.0
+            out[at + starts[cell] + tiles[cell] - EMPTY] = ONE
         for action in chosen:
             if action < FIRST_CELL:
-                out[at + CHOSEN_TIER + action] = 1.0
+                out[at + CHOSEN_TIER + action] = ONE
             elif action < FIRST_DIRECTION:
-                out[at + starts[action - FIRST_CELL] + PLANES - 1] = 1.0
+                out[at + starts[action - FIRST_CELL] + PLANES - 1] = ONE
 
+        # The tiles are counted in place, and the counts then turned into shares.
         for tier in state.carousel:
-            out[at + CAROUSEL + tier - 1] += 1.0
+            out[at + CAROUSEL + tier - 1] += 1
         for place in range(state.drawn, len(state.pile)):
             index: i64 = state.pile[place] - 1
-            out[at + UNSEEN + index] += 1.0
+            out[at + UNSEEN + index] += 1
             if not game.hidden and place < state.drawn + UPCOMING_TILES:
                 upcoming = at + SEATS + PER_SEAT * game.players
-                out[upcoming + DIAMOND * (place - state.drawn) + index] = 1.0
+                out[upcoming + DIAMOND * (place - state.drawn) + index] = ONE
         for index in range(i64(DIAMOND)):
-            out[at + CAROUSEL + index] /= CAROUSEL_SLOTS
-            out[at + UNSEEN + index] /= float(TILES_PER_TIER[index])
+            offered, unseen = at + CAROUSEL + index, at + UNSEEN + index
+            out[offered] = float32(float(out[offered]) / CAROUSEL_SLOTS)
+            out[unseen] = float32(float(out[unseen]) / float(TILES_PER_TIER[index]))
 
         scores = state.tally(CATALYST_POINTS)
-        out[at + GOAL + game.goal] = 1.0
+        out[at + GOAL + game.goal] = ONE
         if game.goal != NO_GOAL:
             done: i64 = scores[0] if game.goal == SCORE else state.progress()
             out[at + COUNTERS] = _share(done, game.amount)
@@ -82,10 +86,10 @@ class HexMatchEncoding(Encoding[HexMatchState]):
 
         for step in range(game.players):
             other, field = (seat + step) % game.players, at + SEATS + PER_SEAT * step
-            out[field] = 1.0 if other == state.to_move else 0.0
+            out[field] = ONE if other == state.to_move else 0
             out[field + 1] = _share(state.catalysts[other], CATALYSTS)
             out[field + 2] = _share(state.points[other], state.points[other] + 10_000)
-            out[field + 3] = squash(float(scores[other] - scores[seat]) / 1000.0)
+            out[field + 3] = float32(squash(float(scores[other] - scores[seat]) / 1000.0))
             out[field + 4] = _share(state.chains[other], LONGEST_CASCADE)
             out[field + 5] = _share(state.diamonds[other], state.diamonds[other] + 5)
 
@@ -137,5 +141,5 @@ def _clearable(state: HexMatchState, cell: i64) -> i64:
     return directions
 
 
-def _share(part: i64, whole: i64) -> float:
-    return 1.0 if part >= whole else float(part) / float(whole)
+def _share(part: i64, whole: i64) -> i32:
+    return ONE if part >= whole else float32(float(part) / float(whole))

@@ -3,8 +3,10 @@
 from typing import Final
 
 from librt.vecs import vec
-from mypy_extensions import i64, u8
+from mypy_extensions import i32, i64, u8
 
+from arena.games.float32.bits import ONE, float32, table
+from arena.games.float32.encoding import Float32Encoding
 from arena.games.hivelink6.rules.board import CELLS, EMPTY, WALLED
 from arena.games.hivelink6.rules.cards import ANY, HAND_SIZE, RANKED
 from arena.games.hivelink6.rules.game import UNEVEN_TURN_ORDER, HiveLink, HiveLinkState
@@ -20,7 +22,7 @@ from arena.games.hivelink6.rules.moves import (
     pack,
     partner_of,
 )
-from arena.rules.encoding import Encoding, GridPlanes, seats_after
+from arena.rules.encoding import GridPlanes, seats_after
 from arena.rules.game import NO_MOVE
 
 CARDS: Final = 94  # the different ones, which are also the first actions
@@ -44,8 +46,12 @@ COUNTERS: Final = 470
 SEATS: Final = 473
 PER_SEAT: Final = 3
 
+_OF_A_HAND: Final = table([cards / HAND_SIZE for cards in range(HAND_SIZE + 1)])
+_FIFTHS: Final = table([cards / 5 for cards in range(6)])
+_QUARTERS: Final = table([cards / 4 for cards in range(5)])
 
-class HiveLinkEncoding(Encoding[HiveLinkState]):
+
+class HiveLinkEncoding(Float32Encoding[HiveLinkState]):
     def __init__(self, game: HiveLink) -> None:
         self.sides: i64 = game.side_count()
         planes = GridPlanes(game, FIRST_SIDE + self.sides)
@@ -55,8 +61,8 @@ class HiveLinkEncoding(Encoding[HiveLinkState]):
         size = self.fields + SEATS + PER_SEAT * game.players + order
         super().__init__([size], DISCARD_ACTION + 1)
 
-    def observe(
-        self, state: HiveLinkState, seat: i64, chosen: list[int], out: vec[float], at: i64
+    def write(
+        self, state: HiveLinkState, seat: i64, chosen: list[int], out: vec[i32], at: i64
     ) -> None:
         game, deck, owners, starts = state.hivelink, state.deck, state.board.owners, self.starts
         side: i64 = game.sides[seat]
@@ -65,11 +71,13 @@ class HiveLinkEncoding(Encoding[HiveLinkState]):
             plane: i64 = EMPTY_PLANE if owner == EMPTY else WALL_PLANE
             if EMPTY < owner < WALLED:
                 plane = FIRST_SIDE + seats_after(side, owner, self.sides)
-            out[at + starts[cell] + plane] = 1.0
+            out[at + starts[cell] + plane] = ONE
         for card in deck.hands[seat]:
             if card < RANKED:
                 for cell in game.legality.matching.reach[card]:
-                    out[at + starts[cell] + FIT_PLANE] += 1.0 / HAND_SIZE
+                    out[at + starts[cell] + FIT_PLANE] += 1
+        for start in starts:  # the counts of the cards that fit become shares
+            out[at + start + FIT_PLANE] = _OF_A_HAND[i64(out[at + start + FIT_PLANE])]
 
         at += self.fields
         _count(deck.hands[seat], out, at + HAND)
@@ -77,23 +85,23 @@ class HiveLinkEncoding(Encoding[HiveLinkState]):
         _count(deck.discarded[seat], out, at + SPENT)
         for action in chosen:
             if action < CARDS:
-                out[at + CHOSEN + action] = 1.0
-        out[at + COUNTERS] = len(deck.pile) / DECK_SIZE
-        out[at + COUNTERS + 1] = float(state.turns) / float(game.max_turns)
+                out[at + CHOSEN + action] = ONE
+        out[at + COUNTERS] = float32(len(deck.pile) / DECK_SIZE)
+        out[at + COUNTERS + 1] = float32(float(state.turns) / float(game.max_turns))
         counted = deck.card_counts.get(seat)
         if counted is not None:
             _count(counted.unseen, out, at + COUNTED)
-            out[at + COUNTERS + 2] = float(counted.held) / float(len(counted.unseen))
+            out[at + COUNTERS + 2] = float32(float(counted.held) / float(len(counted.unseen)))
 
         for step in range(game.players):
             other, field = (seat + step) % game.players, at + SEATS + PER_SEAT * step
-            out[field] = 1.0 if other == state.to_move else 0.0
-            out[field + 1] = 1.0 if game.sides[other] == side else 0.0
-            out[field + 2] = len(deck.discarded[other]) / DECK_SIZE
+            out[field] = ONE if other == state.to_move else 0
+            out[field + 1] = ONE if game.sides[other] == side else 0
+            out[field + 2] = float32(len(deck.discarded[other]) / DECK_SIZE)
             if step:
                 _count(deck.used[other], out, at + PLAYED_BY_OTHERS)
         if game.uneven_teams:
-            out[at + SEATS + PER_SEAT * game.players + state.turns % len(UNEVEN_TURN_ORDER)] = 1.0
+            out[at + SEATS + PER_SEAT * game.players + state.turns % len(UNEVEN_TURN_ORDER)] = ONE
 
     def actions_of(self, state: HiveLinkState, move: int) -> list[int]:
         if kind_of(move) == COMBINE:
@@ -131,7 +139,13 @@ def _last_action(move: i64) -> i64:
     return DISCARD_ACTION if kind_of(move) == DISCARD else FIRST_CELL + cell_of(move)
 
 
-def _count(cards: list[int], out: vec[float], at: i64) -> None:
+def _count(cards: list[int], out: vec[i32], at: i64) -> None:
     """Add each card, as a share of its copies in the deck."""
     for card in cards:
-        out[at + card] += 1.0 if card < RANKED else 0.2 if card == ANY else 0.25
+        if card < RANKED:
+            out[at + card] = ONE
+        else:
+            shares, copies = _FIFTHS if card == ANY else _QUARTERS, i64(0)
+            while shares[copies] != out[at + card]:
+                copies += 1
+            out[at + card] = shares[copies + 1]

@@ -3,12 +3,13 @@
 from typing import Final
 
 from librt.vecs import vec
-from mypy_extensions import i64, u8
+from mypy_extensions import i32, i64, u8
 
+from arena.games.float32.bits import ONE, fill_plane
+from arena.games.float32.encoding import Float32Encoding
 from arena.games.pathfinder.rules.course import BLOCK, NOWHERE, OVER
 from arena.games.pathfinder.rules.game import Pathfinder, PathfinderState
-from arena.rules.encoding import Encoding, GridPlanes
-from arena.rules.grid_encoding import fill_plane
+from arena.rules.encoding import GridPlanes
 
 # The planes. A pair has the observer's first, and then the opponent's.
 FREE: Final = 0
@@ -26,19 +27,19 @@ REACHED: Final = 15  # a pair
 PLANES: Final = 17
 
 
-class PathfinderEncoding(Encoding[PathfinderState]):
+class PathfinderEncoding(Float32Encoding[PathfinderState]):
     def __init__(self, game: Pathfinder) -> None:
         planes = GridPlanes(game, PLANES)
         super().__init__(planes.shape, game.grid.size)
         self.starts = planes.starts
 
-    def observe(
-        self, state: PathfinderState, seat: i64, chosen: list[int], out: vec[float], at: i64
+    def write(
+        self, state: PathfinderState, seat: i64, chosen: list[int], out: vec[i32], at: i64
     ) -> None:
         starts, course = self.starts, state.course
         for cell in range(len(starts)):
             if course.free[cell]:
-                out[at + starts[cell] + FREE] = 1.0
+                out[at + starts[cell] + FREE] = ONE
         for blocker in course.blocked:
             self.mark(blocker, out, at + BLOCKED)
         for visited in course.trail:
@@ -60,9 +61,9 @@ class PathfinderEncoding(Encoding[PathfinderState]):
             if state.reached(other):
                 fill_plane(starts, out, at + REACHED + (other ^ seat), 1.0)
 
-    def mark(self, cell: i64, out: vec[float], at: i64) -> None:
+    def mark(self, cell: i64, out: vec[i32], at: i64) -> None:
         if cell != NOWHERE:
-            out[at + self.starts[cell]] = 1.0
+            out[at + self.starts[cell]] = ONE
 
     def actions_of(self, state: PathfinderState, move: int) -> list[int]:
         return [state.cell_of(move)]

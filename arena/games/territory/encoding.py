@@ -3,11 +3,13 @@
 from typing import Final
 
 from librt.vecs import vec
-from mypy_extensions import i64, u8
+from mypy_extensions import i32, i64, u8
 
+from arena.games.float32.bits import ONE, fill_plane
+from arena.games.float32.encoding import Float32Encoding
 from arena.games.territory.rules import BASE, EMPTY, Territory, TerritoryState
-from arena.rules.encoding import Encoding, GridPlanes
-from arena.rules.grid_encoding import fill_plane, mark_members, turn_value
+from arena.rules.encoding import GridPlanes
+from arena.rules.grid_encoding import mark_members, turn_value
 
 # The planes. A pair has the observer's first, and then the opponent's.
 VACANT: Final = 0
@@ -18,20 +20,20 @@ OPENS_NEXT_ROUND: Final = 6  # a pair
 PLANES: Final = 8
 
 
-class TerritoryEncoding(Encoding[TerritoryState]):
+class TerritoryEncoding(Float32Encoding[TerritoryState]):
     def __init__(self, game: Territory) -> None:
         planes = GridPlanes(game, PLANES)
         super().__init__(planes.shape, game.grid.size)
         self.starts = planes.starts
 
-    def observe(
-        self, state: TerritoryState, seat: i64, chosen: list[int], out: vec[float], at: i64
+    def write(
+        self, state: TerritoryState, seat: i64, chosen: list[int], out: vec[i32], at: i64
     ) -> None:
         starts, marks, rounds = self.starts, state.marks, state.territory.rounds
         for cell in range(len(starts)):
             mark = marks[cell]
             plane: i64 = VACANT if mark == EMPTY else OWNED + (mark % BASE ^ seat)
-            out[at + starts[cell] + plane] = 1.0
+            out[at + starts[cell] + plane] = ONE
         fill_plane(starts, out, at + TURN, turn_value(state, seat))
         most = float(rounds * len(starts))
         fill_plane(starts, out, at + SCORE, float(state.totals[seat]) / most)

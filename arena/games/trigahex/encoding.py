@@ -7,8 +7,10 @@ that list.
 from typing import Final
 
 from librt.vecs import extend, vec
-from mypy_extensions import i64, u8
+from mypy_extensions import i32, i64, u8
 
+from arena.games.float32.bits import FLAGS, ONE, float32, table
+from arena.games.float32.encoding import Float32Encoding
 from arena.games.trigahex.rules.game import Trigahex, TrigahexState
 from arena.games.trigahex.rules.layout import (
     ANY_COLOUR,
@@ -36,7 +38,7 @@ from arena.games.trigahex.rules.notation import (
     make_move,
     spot_of,
 )
-from arena.rules.encoding import Encoding, seats_after
+from arena.rules.encoding import seats_after
 from arena.rules.game import NO_MOVE
 from arena.rules.outcome import squash
 
@@ -53,13 +55,13 @@ SIDE: Final = 2 + 2 * DESIGNS
 ROW: Final = 21  # and five more for each side
 
 _UNCHOSEN: Final = -1
-_FLAGS: Final = vec[float]([0.0, 1.0])  # quicker than making a float from a whole number
-_SIXTHS: Final = vec[float]([cards / 6.0 for cards in range(8)])
+_HALF: Final = float32(0.5)
+_SIXTHS: Final = table([cards / 6.0 for cards in range(8)])
 _UPRIGHT: Final = [card for card in range(CARDS) if IN_HAND[card] == card]
 _DESIGN: Final = vec[i64]([_UPRIGHT.index(IN_HAND[card]) for card in range(CARDS)])
 
 
-class TrigahexEncoding(Encoding[TrigahexState]):
+class TrigahexEncoding(Float32Encoding[TrigahexState]):
     def __init__(self, game: Trigahex) -> None:
         self.sides: i64 = game.side_count()
         # Removals can leave every card alone among three open places. A turn adds two places at
@@ -68,11 +70,10 @@ class TrigahexEncoding(Encoding[TrigahexState]):
         self.sides_at: i64 = HEADER + SEAT * game.players
         self.rows_at: i64 = self.sides_at + SIDE * self.sides
         self.row_size: i64 = ROW + 5 * self.sides
-        super().__init__([self.rows_at + self.row_size * rows], FIRST_PLACE + rows)
-        self.revises = True
+        super().__init__([self.rows_at + self.row_size * rows], FIRST_PLACE + rows, rewrites=True)
 
-    def observe(
-        self, state: TrigahexState, seat: i64, chosen: list[int], out: vec[float], at: i64
+    def write(
+        self, state: TrigahexState, seat: i64, chosen: list[int], out: vec[i32], at: i64
     ) -> None:
         position, layout, sides = state.position, state.position.layout, self.sides
         own = position.side(seat)
@@ -81,8 +82,10 @@ class TrigahexEncoding(Encoding[TrigahexState]):
         for side in range(sides):
             start = at + self.sides_at + SIDE * seats_after(own, side, sides)
             deck = position.decks[side]
-            out[start] = min(1.0, float(layout.hexagons_of(side)) / float(state.trigahex.target))
-            out[start + 1] = float(len(deck.cards)) / float(len(state.trigahex.deck))
+            out[start] = float32(
+                min(1.0, float(layout.hexagons_of(side)) / float(state.trigahex.target))
+            )
+            out[start + 1] = float32(float(len(deck.cards)) / float(len(state.trigahex.deck)))
             for card in deck.known():
                 _count(out, start + 2 + _DESIGN[card])
 
@@ -91,7 +94,7 @@ class TrigahexEncoding(Encoding[TrigahexState]):
         for row in range(len(layout.open_cells()), len(places)):
             cell, start = places[row], at + self.rows_at + self.row_size * row
             top = layout.tops[cell]
-            fixed = 1.0 if layout.is_locked(cell) else 0.5 if layout.is_stuck(cell) else 0.0
+            fixed = ONE if layout.is_locked(cell) else _HALF if layout.is_stuck(cell) else 0
             out[start + 1] = fixed
             self._count_laid(top, own, out, at)
             self._write_piece(top, own, out, start + 16)
@@ -101,14 +104,14 @@ class TrigahexEncoding(Encoding[TrigahexState]):
             _count(out, start + 15)
             self._write_piece(piece, own, out, start + 17 + sides)
         if chosen:
-            self.revise(state, chosen, out, at)
+            self.rewrite(state, chosen, out, at)
 
-    def revise(self, state: TrigahexState, chosen: list[int], out: vec[float], at: i64) -> None:
+    def rewrite(self, state: TrigahexState, chosen: list[int], out: vec[i32], at: i64) -> None:
         for action in chosen:
-            out[at + action] = 1.0
+            out[at + action] = ONE
         card = _chosen_card(chosen)
         if card != _UNCHOSEN:
-            needs, fitting, flags = state.position.layout.needs, FITTING, _FLAGS
+            needs, fitting, flags = state.position.layout.needs, FITTING, FLAGS
             at += self.rows_at
             for cell in _places(state.position.layout):
                 out[at + 5] = flags[fitting[needs[cell]] >> card & 1]
@@ -118,25 +121,27 @@ class TrigahexEncoding(Encoding[TrigahexState]):
         layout = state.position.layout
         return self.rows_at + self.row_size * (len(layout.open_cells()) + len(layout.taken))
 
-    def _count_laid(self, piece: i64, own: i64, out: vec[float], at: i64) -> None:
+    def _count_laid(self, piece: i64, own: i64, out: vec[i32], at: i64) -> None:
         start = at + self.sides_at + SIDE * _after(own, side_of(piece), self.sides)
         _count(out, start + 2 + DESIGNS + _DESIGN[face_of(piece)])
 
-    def _write_piece(self, piece: i64, own: i64, out: vec[float], at: i64) -> None:
+    def _write_piece(self, piece: i64, own: i64, out: vec[i32], at: i64) -> None:
         """Whose it is, and whether it is white."""
         for later in range(self.sides):
-            out[at + later] = 0.0
-        out[at + _after(own, side_of(piece), self.sides)] = 1.0
-        out[at + self.sides] = _FLAGS[i64(is_white(face_of(piece)))]
+            out[at + later] = 0
+        out[at + _after(own, side_of(piece), self.sides)] = ONE
+        out[at + self.sides] = FLAGS[i64(is_white(face_of(piece)))]
 
     def _write_places(
-        self, layout: Layout, places: vec[i64], own: i64, wanted: i64, out: vec[float], at: i64
+        self, layout: Layout, places: vec[i64], own: i64, wanted: i64, out: vec[i32], at: i64
     ) -> None:
         """All that a row says of its place, whether or not a card lies there."""
-        sides, width, flags, sixths, fitting = self.sides, layout.width, _FLAGS, _SIXTHS, FITTING
+        sides, width, flags, sixths, fitting = self.sides, layout.width, FLAGS, _SIXTHS, FITTING
         tops, needs, tallies = layout.tops, layout.needs, layout.tallies
-        across = vec[float]([squash(float(layout.left + x) / 8.0) for x in range(width)])
-        down = vec[float]([squash(float(layout.top + y) / 4.0) for y in range(layout.height)])
+        across = vec[i32]([float32(squash(float(layout.left + x) / 8.0)) for x in range(width)])
+        down = vec[i32](
+            [float32(squash(float(layout.top + y) / 4.0)) for y in range(layout.height)]
+        )
         second, third = (own + 1) % sides, (own + 2) % sides
         for cell in places:
             need = needs[cell]
@@ -249,27 +254,28 @@ def _chosen_card(chosen: list[int]) -> i64:
     return _UNCHOSEN
 
 
-def _count(out: vec[float], at: i64) -> None:
+def _count(out: vec[i32], at: i64) -> None:
     """Count one more: none is 0, one is 1/2, two are 3/4, and so on."""
-    out[at] = 0.5 + 0.5 * out[at]
+    # From 1/2 to 1 the float32s are evenly spaced, so their bits can be averaged as they are.
+    out[at] = (out[at] + ONE + 1) >> 1 if out[at] else _HALF
 
 
-def _write_cards_held(state: TrigahexState, seat: i64, out: vec[float], at: i64) -> None:
+def _write_cards_held(state: TrigahexState, seat: i64, out: vec[i32], at: i64) -> None:
     """The header after the chosen actions, and the seats."""
     game, position, pile = state.trigahex, state.position, state.position.action_pile
-    out[at + 57] = float(state.turns) / float(game.max_turns)
-    out[at + 58] = float(state.passes) / float(game.players)
-    out[at + 59] = float(len(pile.cards)) / 18.0
+    out[at + 57] = float32(float(state.turns) / float(game.max_turns))
+    out[at + 58] = float32(float(state.passes) / float(game.players))
+    out[at + 59] = float32(float(len(pile.cards)) / 18.0)
     for card in position.hands[seat].cards:
         _count(out, at + 60 + _DESIGN[card])
     for action in position.actions[seat].cards:
         _count(out, at + 82 + action)
     for lowest in range(pile.returned):
-        out[at + 85 + 3 * (len(pile.cards) - 1 - lowest) + pile.cards[lowest]] = 1.0
+        out[at + 85 + 3 * (len(pile.cards) - 1 - lowest) + pile.cards[lowest]] = ONE
     for other in range(game.players):
         start = at + HEADER + SEAT * seats_after(seat, other, game.players)
-        out[start] = 1.0 if other == state.to_move else 0.0
-        out[start + 1] = float(len(position.hands[other].cards)) / float(game.hand_size)
+        out[start] = ONE if other == state.to_move else 0
+        out[start + 1] = float32(float(len(position.hands[other].cards)) / float(game.hand_size))
         for _ in position.actions[other].cards:
             _count(out, start + 2)
         for action in position.actions[other].known:
