@@ -16,8 +16,9 @@ from arena.analysis.rating_table import (
     notes_by_label,
     play_notes,
 )
-from arena.errors import unknown
+from arena.errors import InputError, unknown
 from arena.lazy import pd
+from arena.ratings.doubts import forfeited
 from arena.ratings.elo import Anchor, Ratings, rating_frame, read_anchor
 from arena.ratings.frame import seat_advantage
 from arena.ratings.payoffs import Payoff
@@ -156,12 +157,23 @@ class Results(ABC):
         by_label = {name: self.rated(name) for name in self.labels}
         return list(self._once("labels", lambda: notes_by_label(by_label, self.rated()))[label])
 
-    def payoffs(self) -> pd.DataFrame:
-        """Each engine's mean score a game, with a 95% interval, in the labels that have payoffs."""
-        labels = [label for label, spec in self.stored.labels.items() if spec.payoffs]
-        return frame_of(
-            Payoff, [row for label in labels for row in self.rated(label).payoffs.rows()]
-        )
+    def payoffs(self, by: str | None = None) -> pd.DataFrame:
+        """Each engine's mean score a game, with a 95% interval, in the labels that have payoffs.
+
+        With `by="opponent"`, a row covers only the games against one opponent.
+        """
+        if by not in (None, "opponent"):
+            raise InputError(f"'by' must be None or 'opponent', not {by!r:.60}")
+        labels = [self.rated(label) for label, spec in self.stored.labels.items() if spec.payoffs]
+        overall = [row for rated in labels for row in rated.payoffs.rows()]
+        frame = frame_of(Payoff, overall)
+        if by:
+            met = [(n, row) for r in labels for n in r.engines for row in r.payoffs.rows(n)]
+            frame = frame_of(Payoff, [row for _, row in met])
+            frame.insert(1, by, pd.Series([name for name, _ in met], dtype="string"))
+            frame = frame.sort_values(["label", "engine", by], ignore_index=True)
+        frame.attrs["notes"] = forfeited(overall)
+        return frame
 
     def crosstable(self, label: str | None = None, counts: bool = False) -> pd.DataFrame:
         """The share that each row scored against each column, or how often they met."""

@@ -115,6 +115,8 @@ class Run(Results):
                 writers.write_games(reader, file_format, path, game_id)
         elif table in FRAMES:
             writers.write_frame(frames.parts(self.readers, table), file_format, path)
+        elif table == "payoffs_by_opponent":
+            writers.write_frame([self.payoffs("opponent")], file_format, path)
         else:
             frame = self.engines if table == "engines" else getattr(self, table)()
             writers.write_frame([frame], file_format, path)

@@ -16,8 +16,8 @@ def export(
     table: Annotated[
         str,
         typer.Option(
-            help="games, seats, sides, moves, positions, forfeits, ratings, standings, payoffs or "
-            "engines."
+            help="games, seats, sides, moves, positions, forfeits, ratings, standings, payoffs, "
+            "payoffs_by_opponent or engines."
         ),
     ] = "games",
     game: Annotated[

@@ -1,9 +1,10 @@
 """What a table of ratings cannot know, as sentences for its reader."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 
 from arena.ratings.graph import components
+from arena.ratings.payoffs import Payoff
 from arena.ratings.tally import Tally
 
 _MOST_NAMES = 8
@@ -60,3 +61,15 @@ def unbounded(engines: list[str], tally: Tally, shown: Collection[str]) -> list[
     ]
     findings += gaps[:_MOST_GAPS] + ["and so on"] * bool(gaps[_MOST_GAPS:])
     return [f"{'; '.join(findings)}: no limit to such a gap is known."] if findings else []
+
+
+def forfeited(rows: list[Payoff]) -> list[str]:
+    """Warns of the forfeits among some mean payoffs."""
+    counts = Counter[str]()
+    for row in rows:
+        counts[row.engine] += row.forfeits
+    named = _listed([f"{count:,} by {name}" for name, count in counts.most_common() if count])
+    return [
+        f"These payoffs include forfeits: {named}. A forfeit gets the game's lowest score, and a "
+        "side that is left alone its highest, so a few can outweigh all the play."
+    ] * bool(named)

@@ -19,7 +19,7 @@ from arena.results.text import csv_text, flattened
 
 FRAME_FORMATS = ("csv", "jsonl", "parquet")
 GAME_FORMATS = ("pgn", "sgf")
-TABLE_NAMES = (*FRAMES, "ratings", "standings", "payoffs", "engines")
+TABLE_NAMES = (*FRAMES, "ratings", "standings", "payoffs", "payoffs_by_opponent", "engines")
 
 
 def check(file_format: str, table: str, game_id: str | None) -> None:

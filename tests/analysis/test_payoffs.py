@@ -38,9 +38,32 @@ def test_points_are_linear_in_the_chips(run):
 
 def test_the_mean_payoff_has_an_interval(run):
     table, chips = run.payoffs(), run.seats.groupby("engine").score.mean()
-    assert list(table) == ["engine", "label", "mean", "low", "high"]
+    assert list(table) == ["engine", "label", "mean", "low", "high", "total", "games", "forfeits"]
     assert table["mean"].tolist() == pytest.approx(sorted(chips, reverse=True))
     assert ((table.low >= -2) & (table.low <= table["mean"]) & (table["mean"] < table.high)).all()
+
+
+def test_the_forfeits_and_the_total_stand_beside_the_mean(run):
+    table, seats = run.payoffs().set_index("engine"), run.seats.groupby("engine")
+    assert table.total.to_dict() == seats.score.sum().to_dict()
+    assert table.games.to_dict() == seats.size().to_dict()
+    assert table.forfeits.to_dict() == seats.forfeit.count().to_dict()
+    (note,) = table.attrs["notes"]
+    assert f"include forfeits: {len(run.forfeits)} by out." in note
+
+
+def test_payoffs_by_opponent(run, tmp_path):
+    table = run.payoffs(by="opponent")
+    pairs = run.seats.merge(run.seats[["game_id", "engine"]], on="game_id", suffixes=("", "_2"))
+    chips = pairs.query("engine != engine_2").groupby(["engine", "engine_2"]).score
+    found = table.set_index(["engine", "opponent"])
+    assert found["mean"].to_dict() == pytest.approx(chips.mean().to_dict())
+    assert (found.total.to_dict(), set(found.games)) == (chips.sum().to_dict(), {8})
+    assert found.low["bets", "any"] == pytest.approx(-found.high["any", "bets"])
+    command("export", run.folder, "--table", "payoffs_by_opponent", "--out", tmp_path / "a.csv")
+    pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "a.csv"), table, check_dtype=False)
+    with pytest.raises(ValueError, match="None or 'opponent'"):
+        run.payoffs(by="seat")
 
 
 def test_a_forfeit_costs_the_most_that_a_game_can(run):

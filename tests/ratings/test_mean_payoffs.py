@@ -27,7 +27,7 @@ def test_many_small_wins_lose_to_a_few_large_ones():
         ("a", pytest.approx(0.45)),
     ]
     best = ratings.payoffs.rows()[0]
-    assert best[2:] == pytest.approx((1, 1 - 0.248, 1 + 0.248), abs=0.015)  # 1.96 * 4 / 1000**0.5
+    assert best[2:5] == pytest.approx((1, 1 - 0.248, 1 + 0.248), abs=0.015)  # 1.96 * 4 / 1000**0.5
     assert ratings.payoffs.general_sum() == []
     assert Ratings([deal(1, 1), deal(3, 3)]).payoffs.general_sum() == [""]
 

@@ -140,6 +140,11 @@ def test_payoffs_names_notes_and_the_output_of_lost_games(desk, visit):
     )
     page = visit(desk)
     assert page.locator("#payoffs td[data-column=mean]").all_inner_texts() == ["0.000"] * 2
+    assert page.locator("#payoffs td[data-column=total]").all_inner_texts() == ["0.00"] * 2
+    assert page.inner_text("#standings th[data-column=score]") == "points"
+    low, high = run.payoffs(by="opponent").loc[0, ["low", "high"]]
+    assert f"{low:.3f} to {high:.3f}" in page.inner_text("#crosstable")
+    assert "(score -1)" in page.inner_text("#game-list")
     page.locator("#game-list a").first.click()
     board = page.locator("#board").bounding_box()
     page.keyboard.press("ArrowRight")

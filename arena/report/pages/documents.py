@@ -25,9 +25,12 @@ class Interval(TypedDict):
     high: float
 
 
-class Ratings(Table):
-    intervals: list[Interval]  # one for each row
+class NotedTable(Table):
     notes: list[str]
+
+
+class Ratings(NotedTable):
+    intervals: list[Interval]  # one for each row
 
 
 class Point(TypedDict):
@@ -92,6 +95,7 @@ class Round(TypedDict):
 class Meeting(TypedDict):
     percent: int
     games: int
+    payoff: list[str]  # the mean score and the ends of its interval, in one label with payoffs
 
 
 class Crosstable(TypedDict):
@@ -109,6 +113,7 @@ class LabelSummary(TypedDict):
     openings: str
     seat_shares: list[str]
     ratings: Ratings | None
+    crosstable: Crosstable | None  # of its payoffs, if the run has other labels too
 
 
 class OwnTime(TypedDict):
@@ -152,7 +157,7 @@ class Overview(TypedDict):
     result: Result | None
     notes: list[str]
     ratings: Ratings
-    payoffs: Table | None
+    payoffs: NotedTable | None
     standings: Table
     remarks: list[Remark]
     rounds: list[Round]
@@ -168,6 +173,7 @@ class Overview(TypedDict):
 class ListedSeat(TypedDict):
     engine: str
     rank: int
+    score: str  # if it is the aim
     result: str
     forfeit: str | None
 

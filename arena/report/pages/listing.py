@@ -1,6 +1,7 @@
 """A game as a row of a list."""
 
 from arena.games.registry import find_spec
+from arena.report.game_text import score_text
 from arena.report.pages import documents
 from arena.results.printable import printable
 from arena.results.reader import Reader, StoredGame
@@ -8,18 +9,24 @@ from arena.results.search import seat_results
 
 
 def listed_game(reader: Reader, game: StoredGame, replay: bool) -> documents.ListedGame:
-    game_id = reader.manifest.labels[game.label].game
+    spec = reader.manifest.labels[game.label]
     return {
         "number": game.number,
         "name": reader.game_name(game),
-        "title": find_spec(game_id).title,
-        "game": game_id,
+        "title": find_spec(spec.game).title,
+        "game": spec.game,
         "label": printable(game.label),
         "round": game.round,
         "plies": game.plies,
         "reason": game.reason,
         "seats": [
-            {"engine": printable(s.engine), "rank": s.rank, "result": result, "forfeit": s.forfeit}
+            {
+                "engine": printable(s.engine),
+                "rank": s.rank,
+                "score": score_text(s.score) if spec.payoffs else "",
+                "result": result,
+                "forfeit": s.forfeit,
+            }
             for s, result in zip(game.seats, seat_results(reader, game))
         ],
         "replay": replay,

@@ -111,6 +111,7 @@ def _label(reading: Reading, label: str, audience: Audience) -> documents.LabelS
         "openings": "from a book" if spec.book and not audience.is_organiser else openings,
         "seat_shares": [cell("share", share) for share in run.rated().balance.shares(label)],
         "ratings": _ratings(reading, label, audience) if is_rated else None,
+        "crosstable": tables.crosstable(reading, label) if is_rated and spec.payoffs else None,
     }
 
 
@@ -131,16 +132,13 @@ def overview(reading: Reading, audience: Audience) -> documents.Overview:
     run, admitted = reading.run, [e for e in reading.run.stored.engines if not e.excluded]
     with run.reader() as reader:
         summary = run.format.summary(reader)
-    payoffs = run.payoffs() if run.has_payoffs else None
     return {
         "engines": [{"name": printable(e.name), "entrant": printable(e.entrant)} for e in admitted],
         "shows": list(run.format.shows),
         "result": _result(run, summary, audience),
         "notes": _notes(run, [] if run.format.shows else run.notes_on_play(), audience),
         "ratings": _ratings(reading, None, audience),
-        "payoffs": None
-        if payoffs is None
-        else tables.table(frame_table(payoffs[payoffs["engine"].isin(reading.present)])),
+        "payoffs": tables.payoffs(reading) if run.has_payoffs else None,
         "standings": tables.table(frame_table(standings_for_people(run))),
         "remarks": _remarks(run) if audience.is_organiser else [],
         "rounds": _rounds(summary),

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from arena.ratings.elo import Rating
 from arena.report.pages import documents
 from arena.report.pages.reading import Reading
-from arena.report.tables import TextTable, ratings_table, text_table
+from arena.report.tables import TextTable, cell, frame_table, ratings_table, text_table
 from arena.results.printable import printable
 from arena.results.queries import TimeUse
 
@@ -39,15 +39,26 @@ def ratings(reading: Reading, rows: list[Rating], notes: list[str]) -> documents
     }
 
 
-def crosstable(reading: Reading) -> documents.Crosstable:
+def payoffs(reading: Reading) -> documents.NotedTable:
+    frame = reading.run.payoffs()
+    shown = table(frame_table(frame[frame["engine"].isin(reading.present)]))
+    return {**shown, "notes": list(map(printable, frame.attrs["notes"]))}
+
+
+def crosstable(reading: Reading, label: str | None = None) -> documents.Crosstable:
     names = [name for name in reading.ratings if not reading.engines[name].replaced]
-    shown, tally = names[:MAX_CROSSTABLE], reading.run.rated().tally
+    shown, rated = names[:MAX_CROSSTABLE], reading.run.rated(label)
+    means = {
+        (row.engine, other): [cell("payoff", value) for value in (row.mean, row.low, row.high)]
+        for other in (shown if label or not reading.run.labels[1:] else [])
+        for row in rated.payoffs.rows(other)
+    }
 
     def meeting(one: str, other: str) -> documents.Meeting | None:
-        games = tally.met[one][other]
-        return (
-            {"percent": round(100 * tally.against(one, other)), "games": games} if games else None
-        )
+        if not (games := rated.tally.met[one][other]):
+            return None
+        percent = round(100 * rated.tally.against(one, other))
+        return {"percent": percent, "games": games, "payoff": means.get((one, other), [])}
 
     cells = [[meeting(one, other) for other in shown] for one in shown]
     return {"names": list(map(printable, shown)), "cells": cells, "of": len(names)}

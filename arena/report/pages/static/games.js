@@ -8,7 +8,7 @@ const MAX_ROWS = 500;
 
 function gameRow(game) {
   const id = gameId(game.number);
-  const seats = game.seats.map(({ engine, rank, forfeit }) => `${engine} (${rank}${forfeit ? `, ${forfeit}` : ""})`);
+  const seats = game.seats.map(({ engine, rank, score, forfeit }) => `${engine} (${score ? `score ${score}` : rank}${forfeit ? `, ${forfeit}` : ""})`);
   return h("tr", { key: id },
     h("td.text", game.replay ? h("a", { href: `#${id}`, title: id }, `Replay ${game.number}`) : `${game.number}`),
     h("td.text.wraps", seats.join(" · ")),
@@ -21,7 +21,8 @@ function gameRow(game) {
 
 /** A table with another `key` is another list, and starts at its top. */
 export function gameTable(games, key, id = null) {
-  const titles = [h("th.text", "game"), h("th.text", "seats (rank)"), h("th.text", "of"), h("th", "round"), h("th", "plies"), h("th.text", "end")];
+  const ranked = games.some((game) => !game.seats[0].score);
+  const titles = [h("th.text", "game"), h("th.text", ranked ? "seats (rank)" : "seats"), h("th.text", "of"), h("th", "round"), h("th", "plies"), h("th.text", "end")];
   return h("div.scroll.list", { key, tabindex: 0, onupdate: keepRows }, h("table", h("thead", h("tr", titles)), h("tbody", { id }, games.map(gameRow))));
 }
 

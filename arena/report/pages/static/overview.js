@@ -47,6 +47,7 @@ function label(played) {
     h("h3", played.title, " ", h("span.hint", played.label)),
     hint(facts.filter(Boolean).join(", ")),
     played.ratings && ratingsTable(played.ratings),
+    played.crosstable && crosstable(played.crosstable),
     played.seat_shares.length > 0 && h("p", "Points per game from ", played.seat_shares.map((share, seat) => `seat ${seat}: ${share}`).join(", "), "."),
   );
 }
@@ -77,7 +78,7 @@ export function sections(overview) {
   return [
     overview.result && { id: "result", title: "Result", contents: [result(overview.result), notes(overview.notes)] },
     lead,
-    overview.payoffs && { id: "payoffs", title: "Mean payoff a game", contents: table(overview.payoffs) },
+    overview.payoffs && { id: "payoffs", title: "Payoffs", contents: [table(overview.payoffs), notes(overview.payoffs.notes)] },
     overview.rounds.length > 0 && { id: "rounds", title: "Rounds", contents: rounds(overview.rounds) },
     ...rest,
     lead && { id: "crosstable", title: "Crosstable", contents: crosstable(overview.crosstable) },

@@ -16,9 +16,17 @@ const MEANINGS = {
   byes: "A bye is a round without an opponent.",
   payoff: "Payoff is the mean score of a game.",
   mean: "Mean is the average score of a game.",
+  total: "Total is the sum of its scores, such as the chips won in all.",
   forfeits: "A forfeit is a game lost by a fault or by resigning.",
 };
-const PAYOFF_POINTS = "Points are the score of a game, scaled to lie between 0 and 1.";
+// With payoffs, "score" is only ever what a game pays, so the standings speak of points.
+const PAYOFF_MEANINGS = {
+  ...MEANINGS,
+  points: "A game's points are its score, scaled to lie between 0 and 1.",
+  score: "A game's points are its score, scaled to lie between 0 and 1. In a Swiss each round is worth at most 1, and a bye the round's mean.",
+  buchholz: MEANINGS.buchholz.replace("scores", "points"),
+  sonneborn_berger: MEANINGS.sonneborn_berger.replace("scores", "points"),
+};
 const TITLES = { elo: "Elo", los: "LOS", sonneborn_berger: "Sonneborn-Berger", buchholz: "Buchholz" };
 
 /** A link, if there is a page to go to. */
@@ -32,12 +40,13 @@ export function engineLink(name) {
 export function table({ columns, rows }, extra = () => null) {
   const cell = (tag, { name, numeric }, contents) => h(numeric ? tag : `${tag}.text`, { "data-column": name }, contents);
   const named = (column, text) => (["engine", "opponent"].includes(column.name) ? engineLink(text) : text);
-  const titles = columns.map((column) => cell("th", column, TITLES[column.name] ?? column.name.replaceAll("_", " ")));
+  const [meanings, renamed] = run.overview?.payoffs ? [PAYOFF_MEANINGS, { ...TITLES, score: "points" }] : [MEANINGS, TITLES];
+  const titles = columns.map((column) => cell("th", column, renamed[column.name] ?? column.name.replaceAll("_", " ")));
   const body = rows.map((row, number) => h("tr", { key: `${row.engine ?? row.opponent ?? row.version} ${row.label ?? ""}` },
     columns.map((column) => cell("td", column, named(column, row[column.name]))), extra(number)));
   return [
     h("div.scroll", { tabindex: 0 }, h("table", h("thead", h("tr", titles, extra())), h("tbody", body))),
-    hint(columns.map(({ name }) => (name === "points" && run.overview?.payoffs ? PAYOFF_POINTS : MEANINGS[name])).filter(Boolean).join(" ")),
+    hint(columns.map(({ name }) => meanings[name]).filter(Boolean).join(" ")),
   ];
 }
 
@@ -50,13 +59,15 @@ export function ratingsTable(ratings) {
 export function crosstable({ names, cells, of }) {
   const cell = (result) => {
     if (!result) return h("td");
-    const { percent: share, games } = result;
+    const { percent: share, games, payoff: [mean, low, high] } = result;
     const tint = `background:rgba(${share > 50 ? "86,180,233" : "230,159,0"},${Math.abs(share - 50) / 70})`;
-    return h("td", { style: tint }, `${share}`, h("small", `${games}`));
+    return h("td", { style: tint }, mean ? [mean, h("small", `${low} to ${high}`)] : `${share}`, h("small", `${games}`));
   };
   return [
     hint(
-      "The percentage of the points that each row scored against each column, and below it the number of their meetings. Blue is above half, and orange below.",
+      cells.flat().some((result) => result?.payoff.length)
+        ? "The mean score of each row in its games with each column, and below it the 95% interval and the number of their meetings. Blue is ahead of that opponent, and orange behind."
+        : "The percentage of the points that each row scored against each column, and below it the number of their meetings. Blue is above half, and orange below.",
       names.length < of && ` Only the top ${names.length} are shown.`,
     ),
     h("div.scroll", { tabindex: 0 }, h("table.heat",
