@@ -26,6 +26,7 @@ from arena.results.frames import frame_of
 from arena.results.reader import MISSING_LOG, Reader, reading
 from arena.results.replay import Replayer
 from arena.results.rows import FRAMES
+from arena.results.unplayed import unplayed_notes
 from arena.rules.game import State
 
 F = TypeVar("F", bound=Format)
@@ -40,6 +41,7 @@ class Run(Results):
         with reading(self.folder) as reader:
             self.last_number, self.stored = reader.known, reader.manifest
             self.notes = [*self.stored.notes, *([MISSING_LOG] if reader.lacks_log else [])]
+            self.notes += unplayed_notes(reader)
 
     @property
     def runs(self) -> Sequence[Run]:
@@ -86,7 +88,7 @@ class Run(Results):
     def _standings(self, everyone: bool) -> pd.DataFrame:
         with self.reader() as reader:
             rated = partial(self.rating_rows, None, None)
-            return standings(reader, self.format, rated, everyone)
+            return standings(reader, self.format, rated, everyone, self.rated)
 
     def sprt(self) -> Sprt:
         return self._as(SprtMatch, "an sprt").state()

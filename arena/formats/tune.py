@@ -143,8 +143,8 @@ class Tuner(Format):
         self.course = self.course or [[option.start for option in self.options]]
         gains, total = self.own.spsa, len(self.deals)
         for deals in self.in_order.take(reader):
-            number, stability = deals[0].number, gains.a_ratio * total
-            share = sum(found.deal.share(self.entrants[0]) for found in deals) / len(deals)
+            number, stability = len(self.course) - 1, gains.a_ratio * total
+            share = statistics.fmean([d.deal.share(self.entrants[0]) for d in deals] or [0.5])
             signs, step, _ = self._draw(number)
             rate = ((stability + total) / (stability + number + 1)) ** gains.alpha
             push = 4 * (share - 0.5) * rate / step  # from a pair's wins less its losses
