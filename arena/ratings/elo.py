@@ -169,8 +169,7 @@ class Ratings:
         return pd.DataFrame(values, index=index, columns=index.rename("opponent"), dtype=float)
 
     def superiority(self) -> pd.DataFrame:
-        order = self.ranking()
-        return self._square(self.fit.errors.superiority_of_all()[np.ix_(order, order)])
+        return self._square(self.fit.errors.superiority_among(np.array(self.ranking(), np.intp)))
 
     def crosstable(self, counts: bool = False) -> pd.DataFrame:
         tally, names = self.tally, [self.engines[i] for i in self.ranking()]

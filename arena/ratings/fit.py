@@ -161,10 +161,9 @@ class Errors:
         """The likelihood that each engine is stronger than its rival."""
         return self._superiority(np.arange(len(rivals)), rivals, self._entries(rivals))
 
-    def superiority_of_all(self) -> Floats:
-        """The likelihood that each row is stronger than each column."""
-        shared = np.zeros((2, *self._inverse.shape))
-        for rows, product in self._shared.products(self._weights, self._inverse):
+    def superiority_among(self, some: Indices) -> Floats:
+        """The likelihood that each row is stronger than each column, for these engines."""
+        shared = np.zeros((2, len(some), len(some)))
+        for rows, product in self._shared.products(self._weights, self._inverse.take(some, 1)):
             shared += rows.T @ product
-        everyone = np.arange(len(self._inverse))
-        return self._superiority(everyone[:, None], everyone[None, :], shared)
+        return self._superiority(some[:, None], some[None, :], shared)
