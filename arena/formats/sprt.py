@@ -93,9 +93,9 @@ class SprtMatch(Format):
     def resume(self, reader: Reader) -> None:
         for deals in self.in_order.take(reader):
             known = len(self.traces)
-            for _, deal, trace in deals:
-                self._count(deal)
-                self.traces.add((deal.label, trace))
+            for found in deals:
+                self._count(found.deal)
+                self.traces.add((found.deal.label, found.trace))
             self.repeats_in_a_row = 0 if len(self.traces) > known else self.repeats_in_a_row + 1
             self.course.append((1 - self._repeated()) * self._ratio())
             self.stage = Ratio(self.course[-1], self.lower, self.upper)

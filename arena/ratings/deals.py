@@ -1,6 +1,6 @@
 """Results as the statistics see them: deals, made of contests, made of pairs of sides."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from itertools import combinations
 from typing import NamedTuple
 
@@ -68,7 +68,7 @@ class Deal(NamedTuple):
     label: str
     contests: tuple[Contest, ...]
     copies: int = 1
-    distinct: int = 1  # how many of the copies differ in their luck or their moves
+    distinct: int = 1  # how many of the copies are evidence; the others are repeats
     round: int = 1
 
     def games(self) -> int:
@@ -83,3 +83,12 @@ class Deal(NamedTuple):
             if engine in (one, other)
         ]
         return sum(results) / len(results) if results else 0.5
+
+
+def varies(games: Iterable[tuple[Hashable, int]], earlier: dict[Hashable, int]) -> bool:
+    """Whether two games had the same start and different moves. Each is a start and a fingerprint.
+
+    Engines that do this draw each game anew, so even equal deals of theirs are evidence.
+    The games are added to `earlier`.
+    """
+    return any(earlier.setdefault(start, moves) != moves for start, moves in games)
