@@ -96,6 +96,7 @@ class Program:
             command=tuple(map(meant, settings.command or [""])),
             folder=str(copies / copy if copy else record.folder or Path(settings.dir or "")),
             copy=copy,
+            handed_in=record.hand_in is not None,
             options={name: meant(value) for name, value in settings.options.items()},
             env=dict(env),
             time=parse_time_control(settings.time) if settings.time else None,
