@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from arena.errors import ArenaError, InputError
 from arena.games.registry import remember_file
-from arena.ratings.deals import Contest, Deal, Finish
+from arena.ratings.deals import Contest, Deal, Finish, varies
 from arena.ratings.standings import Pairing
 from arena.referee.jobs import Forfeit, GameOptions, Moves
 from arena.results.engines import StoredEngine
@@ -45,8 +45,14 @@ FROM tables t CROSS JOIN games g ON g.table_id = t.id CROSS JOIN seats s ON s.ga
 WHERE +g.number <= ? AND {condition} GROUP BY t.id, g.deal_index
 """
 _KINDS_OF_DEAL = f"""
-SELECT label, round, solo, results, count(*), count(DISTINCT trace) FROM ({_EACH_DEAL})
+SELECT id, label, round, solo, results, count(*), count(DISTINCT trace) FROM ({_EACH_DEAL})
 GROUP BY id, results
+"""
+# A forfeit may be an accident, and a stand-in moves at random, so such games show no variety.
+_STARTS = """
+SELECT number, fingerprint, (SELECT group_concat(engine) FROM seats WHERE game = number)
+FROM games WHERE table_id = ? AND deal_index >= ? AND deal_index < ? AND +number <= ?
+AND NOT EXISTS (SELECT 1 FROM forfeits WHERE game = number) GROUP BY fingerprint
 """
 _GAMES = """
 SELECT g.number, t.id, t.label, t.round, g.deal_index, g.rotation, g.key, g.plies, g.reason,
@@ -94,6 +100,7 @@ class NumberedDeal(NamedTuple):
     number: int  # its index at its table
     deal: Deal
     trace: int  # equal for deals that repeat each other, in their luck and their moves
+    table: int
 
 
 def _read_seat(text: str) -> tuple[int, int, int, int, float, bool]:
@@ -185,13 +192,27 @@ class Reader:
         return [Pairing(number, tuple(json.loads(names)), bool(won)) for number, names, won in rows]
 
     def deals(self, label: str | None = None) -> Iterator[Deal]:
-        return self._deals(kind for kind in self.kinds_of_deal() if label in (None, kind[0]))
+        return self._deals(kind for kind in self.kinds_of_deal() if label in (None, kind[1]))
 
     def kinds_of_deal(self) -> list[Any]:
         """For each table, how often each pattern of results came up. A finished run has kept it."""
         query = "SELECT json FROM kinds_of_deal WHERE last = ? AND games = ?"
-        kept = self.version > 1 and self._one(query, self.last_number(), self.count())
-        return json.loads(kept) if kept else self._kinds("1")
+        kept = self.version > 3 and self._one(query, self.last_number(), self.count())
+        if kept:
+            return list(json.loads(kept))
+        kinds = self._kinds("1")
+        repeating = {(table, label) for table, label, *_, copies, new in kinds if new < copies}
+        varied = {table for table, label in repeating if self.is_varied(table, label)}
+        return [(*kind[:-1], kind[-2]) if kind[0] in varied else kind for kind in kinds]
+
+    def is_varied(self, table: int, label: str) -> bool:
+        """Whether a table's equal deals all count: its game has chance, or its engines vary."""
+        return self.manifest.labels[label].chance or varies(self.starts(table), {})
+
+    def starts(self, table: int, deals: range = range(EVERY_GAME)) -> Iterator[tuple[str, int]]:
+        """For each different game of a table: its seating and opening, and its fingerprint."""
+        for number, moves, seats in self.rows(_STARTS, table, deals.start, deals.stop, self.last):
+            yield f"{seats} {self.opening(number)}", moves
 
     def _kinds(self, condition: str, *values: object) -> list[Any]:
         return self._deal_rows(_KINDS_OF_DEAL, condition, *values)
@@ -218,13 +239,13 @@ class Reader:
                 index,
                 Deal(label, self._contests(label, results, solo), 1, 1, number),
                 hash((table, index)) if self.manifest.labels[label].chance else trace,
+                table,
             )
             for table, index, label, number, solo, trace, results in rows
         ]
 
     def _deals(self, kinds: Iterable[Any]) -> Iterator[Deal]:
-        for label, number, solo, results, copies, by_moves in kinds:
-            distinct = copies if self.manifest.labels[label].chance else by_moves
+        for _, label, number, solo, results, copies, distinct in kinds:
             yield Deal(label, self._contests(label, results, solo), copies, distinct, number)
 
     def _contests(self, label: str, results: str, solo: bool) -> tuple[Contest, ...]:

@@ -71,6 +71,7 @@ MIGRATIONS = {
         PRIMARY KEY (deal_index, table_id)
     );
     CREATE TABLE outages (engine INTEGER PRIMARY KEY, games INTEGER NOT NULL);
+    DELETE FROM kinds_of_deal; -- earlier formats took more deals for repeats
     PRAGMA user_version = 4;
     COMMIT;
     """,
