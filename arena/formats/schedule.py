@@ -61,7 +61,8 @@ class Schedule:
         slots = [slot for slot in product(due, rotations) if slot not in played]
         if game.hidden:
             slots.sort(key=lambda slot: slot[1])
-        table_key = derive(self.seed, label, block.round, *names)
+        keyed_by = [block.baseline] if block.baseline else names
+        table_key = derive(self.seed, label, block.round, *keyed_by)
         offset = int(table_key[:8], 16)
         siblings = {index: number for (index, _), number in played.items()}
         deals = {}
@@ -82,6 +83,8 @@ class Schedule:
                 # Unrotated, a run of deals shares one order, so that each engine gets each side.
                 cycle, shift = (index, rotation) if rotate else divmod(index, sides)
                 order = lineup(names, sides, cycle, key if rotate else derive(table_key, "", cycle))
+                if block.baseline:
+                    order = [*({*names} - {block.baseline}), *[block.baseline] * (sides - 1)]
                 shift += 0 if rotate else offset
                 engines = tuple(order[(side + shift) % sides] for side in game.sides)
             jobs.append(

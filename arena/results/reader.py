@@ -23,6 +23,7 @@ from arena.results.game_files import find_game_files
 from arena.results.manifest import Manifest
 from arena.results.schema import APPLICATION_ID, FILE_NAME, FORMAT_VERSION, deal_id
 from arena.results.upgrade import upgraded
+from arena.rules.chance import derive
 from arena.rules.outcome import Outcome
 
 EVERY_GAME = 2**62
@@ -281,21 +282,25 @@ class Reader:
 
     def game_name(self, game: StoredGame) -> str:
         """A name that, unlike its id, is the same in every run of one file under one seed."""
-        return f"{self.deal_id(game)}-{game.rotation}"
+        name = f"{self.deal_id(game)}-{game.rotation}"
+        if self.manifest.settings.format == "marking":  # all entrants play the same deals
+            name += f"-{derive(*game.names())[:8]}"
+        return name
 
     def number_of(self, game_id: str | int) -> int | None:
         """Of a game, by its id, by the number at the id's end, or by its name."""
         word = str(game_id).strip().removeprefix(f"{self.manifest.run_id}-")
         if re.fullmatch("[0-9]{1,17}", word):
             return next((game.number for game in self.games(int(word), int(word))), None)
-        if named := re.fullmatch("(d[0-9a-f]{16})-([0-9]{1,9})", word):
+        if named := re.fullmatch("(d[0-9a-f]{16})-([0-9]{1,9})(-[0-9a-f]{8})?", word):
             query = """SELECT g.number, g.key, t.label FROM games g CROSS JOIN tables t
                 ON t.id = g.table_id WHERE g.rotation = ? AND g.number BETWEEN ? AND ?"""
             last = self.last_number()
             for start in range(1, last + 1, _PAGE):
                 page = self.rows(query, int(named[2]), start, min(last, start + _PAGE - 1))
                 for number, key, label in page:
-                    if deal_id(key, self._conditions[label]) == named[1]:
+                    same_deal = deal_id(key, self._conditions[label]) == named[1]
+                    if same_deal and self.game_name(self.game(number)) == word:
                         return int(number)
         return None
 
