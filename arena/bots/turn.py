@@ -163,7 +163,7 @@ class Turn:
         """The game's rules and notation, as Markdown."""
         from arena.games.rulebooks import rules_text
 
-        return rules_text(find_spec(self.game_id))
+        return rules_text(self.game.spec, self.game)
 
     @property
     def names(self) -> list[str]:
