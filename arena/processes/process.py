@@ -13,8 +13,7 @@ from typing import Final
 
 from arena.processes import family
 from arena.processes.faults import EngineError, VoidError, how_it_ended
-from arena.processes.polling import QUICK_S, Served
-from arena.processes.polling import Poller as Poller
+from arena.processes.polling import QUICK_S, Poller, Served
 from arena.processes.spawn import Guarded
 from arena.processes.traffic import Traffic
 from arena.protocol.requests import MAX_LINE
@@ -219,7 +218,10 @@ class Process(Served):
 
     def take_output(self, data: bytes, wanted: bool) -> None:
         if not (len(self.partial) or len(self.overlong)):
-            text = data.decode("utf-8", "replace")
+            try:
+                text = data.decode()  # compiled, this is far quicker than with a handler's name
+            except UnicodeDecodeError:
+                text = data.decode("utf-8", "replace")
             if text.find("\n") == len(text) - 1:  # one whole line, as nearly always
                 if wanted:
                     self.lines = [text]

@@ -37,9 +37,8 @@ class Clock:
 
     def write_go(self, out: BytesWriter, timer: float) -> None:
         """The `go` line. `timer` is what is left of the game's own, or negative."""
-        out.write(b"go")
+        out.write(b"go time " if self.runs_down else b"go")
         if self.runs_down:
-            out.write(b" time ")
             out.write(str(int(self.left * 1000)).encode())
         out.write(self._fixed)
         if timer >= 0:
