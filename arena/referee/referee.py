@@ -187,8 +187,9 @@ class Referee:
                 raised = engine.process.program.child.returncode == 1  # and was not killed
                 ours = engine.spec.name == name and engine.spec.builtin
                 if ours and (raised or forfeit.kind == "illegal"):
-                    in_deal = f"{DealError.__name__}: " in forfeit.stderr
-                    raise (DealError if in_deal else ArenaError)(
+                    if cause := forfeit.stderr.partition(f".{DealError.__name__}: ")[2]:
+                        raise DealError(cause.strip())
+                    raise ArenaError(
                         f"the game {game.id} failed inside the built-in bot {name}, "
                         f"{_where(job, loop)}\n{forfeit.detail}\n{forfeit.stderr}"
                     )

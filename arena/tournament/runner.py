@@ -274,7 +274,8 @@ class Runner:
         table, index, _ = reply.job.slot
         games = len(self.schedule.rotations(reply.job.label, store.engines_at(table)))
         store.drop_deal(table, index, games, reply.cause)
-        self.progress.warn(f"a deal is dropped for all its games: {reply.cause}")
+        seated = ", ".join(reply.job.engines)
+        self.progress.warn(f"{reply.job.label}: a deal of {seated} is dropped: {reply.cause}")
         count = len(store.given_up)
         if count >= _MANY_DROPPED and 4 * count * games > store.last_number():
             raise ArenaError(f"the game fails too often to judge by. {dropped_note(store)}")

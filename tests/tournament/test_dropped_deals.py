@@ -27,6 +27,9 @@ class Fragile(SnortState):
 
 
 Snort.start = start
+if {every} == 1:
+    Snort.from_view = lambda self, view, rng: Fragile(self, {{}}, 0)
+    Fragile.copy = lambda self: Fragile(self.snort, self.owners.copy(), self.to_move)
 """
 FIRST, LAST = puppet("first", "pick=first"), puppet("last", "pick=last")
 
@@ -69,6 +72,11 @@ def test_the_deal_goes_for_all_and_the_run_ends(desk, keys):
             assert system.in_order.count == 8
     again = desk.play(**keys)
     assert (again.count(), again.notes, desk.text("errors")) == (run.count(), [note], errors)
+
+
+def test_an_error_in_a_built_in_bots_search_is_no_forfeit(desk):
+    run = desk.play(engines=["mcts", FIRST], time={"nodes": 100}, **fragile(desk, 1))
+    assert run.count() == 0 and run.notes[0].endswith("such as: the board fell over")
 
 
 def test_many_such_deals_stop_the_run(desk):
