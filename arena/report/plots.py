@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from arena.analysis.run import Run
+from arena.analysis.results import Results
 from arena.errors import unknown
 from arena.results.printable import printable
 from arena.rules.picture import BLUE
@@ -23,7 +23,7 @@ def _axes(rows: list[str], row_height: float = 0.28) -> Axes:
     return axes
 
 
-def _ratings(run: Run, label: str | None) -> Axes:
+def _ratings(run: Results, label: str | None) -> Axes:
     table = run.ratings(label)
     axes, elo = _axes(table["engine"].tolist()), table["elo"]
     reach = [elo - table["low"], table["high"] - elo]
@@ -33,7 +33,7 @@ def _ratings(run: Run, label: str | None) -> Axes:
     return axes
 
 
-def _crosstable(run: Run, label: str | None) -> Axes:
+def _crosstable(run: Results, label: str | None) -> Axes:
     shares, counts = run.crosstable(label), run.crosstable(label, counts=True).to_numpy()
     names, cells = shares.index.tolist(), shares.to_numpy()
     axes = _axes(names, 3.2 / max(len(names), 6) + 0.1)
@@ -50,7 +50,7 @@ def _crosstable(run: Run, label: str | None) -> Axes:
     return axes
 
 
-def _think_times(run: Run, label: str | None) -> Axes:
+def _think_times(run: Results, label: str | None) -> Axes:
     names, moves = run.ratings(label)["engine"].tolist(), run.moves
     moves = moves[moves["source"] == "engine"]
     if label is not None:
@@ -70,7 +70,7 @@ def _think_times(run: Run, label: str | None) -> Axes:
 _KINDS = {"ratings": _ratings, "crosstable": _crosstable, "think_times": _think_times}
 
 
-def plot(run: Run, kind: str, label: str | None) -> Figure:
+def plot(run: Results, kind: str, label: str | None) -> Figure:
     key = kind.lower().replace(" ", "_").replace("-", "_")
     key = "think_times" if key.startswith(("think", "time")) else key
     if key not in _KINDS:
