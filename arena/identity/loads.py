@@ -13,11 +13,12 @@ from pathlib import Path
 from types import CodeType
 from urllib.parse import unquote
 
-from arena.processes.launch import expanded, joined
+from arena.processes.launch import expanded, joined, with_values
 
 _MAX_SCANNED_BYTES = 5_000_000
 _SCRIPTS = {".py", ".js", ".mjs", ".cjs", ".sh", ".rb", ".pl"}
 _COMPILED = {".class", ".jar", ".so", ".wasm"}
+_SITES = {"site-packages", "dist-packages"}
 _LIBRARIES = [Path(sysconfig.get_path(key)) for key in ("stdlib", "purelib", "platlib")]
 _LIBRARIES.append(Path(__file__).parents[1])
 
@@ -60,18 +61,19 @@ def _own_packages() -> tuple[list[Path], set[Path]]:
 def installed_roots() -> list[Path]:
     """Where Python finds the user's own packages, once those are installed."""
     places = [Path(entry).absolute() for entry in sys.path]
-    first = next((n for n, place in enumerate(places) if _is_installed(place)), len(places))
+    first = next((n for n, place in enumerate(places) if _SITES & {*place.parts}), len(places))
     return [*places[first:], *_own_packages()[0]]
 
 
-def _is_installed(path: Path) -> bool:
-    return not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
+@functools.lru_cache(10_000)
+def is_installed(path: Path | str) -> bool:
+    """Whether a file is part of Python, of the arena, or of an installed package."""
+    return bool(_SITES & {*Path(path).parts}) or any(map(Path(path).is_relative_to, _LIBRARIES))
 
 
 def is_library(path: Path) -> bool:
-    """Whether it is part of Python, of the arena, or of a package from elsewhere."""
-    theirs = _is_installed(path) or any(map(path.is_relative_to, _LIBRARIES))
-    return theirs and path not in _own_packages()[1]
+    """Whether a file is installed, and not from a folder of the user's own."""
+    return is_installed(path) and path not in _own_packages()[1]
 
 
 def is_system(path: Path) -> bool:
@@ -106,7 +108,8 @@ def is_python(path: Path) -> bool:
     return path.suffix == ".py" or bool(re.match(rb"#!.*python", read_start(path, 200)))
 
 
-def _blocks(source: Path | str) -> list[CodeType]:
+def python_blocks(source: Path | bytes | str) -> list[CodeType]:
+    """The compiled module first, and then all its functions and classes."""
     text = read_start(source) if isinstance(source, Path) else source
     try:
         # Not `ast.parse`, which fails now and then beside other threads (CPython bug 106905).
@@ -116,6 +119,10 @@ def _blocks(source: Path | str) -> list[CodeType]:
     for block in blocks:
         blocks += [constant for constant in block.co_consts if isinstance(constant, CodeType)]
     return blocks
+
+
+def python_steps(block: CodeType) -> list[dis.Instruction]:
+    return [step for step in dis.get_instructions(block) if step.opname != "EXTENDED_ARG"]
 
 
 def _texts(blocks: Iterable[CodeType]) -> set[str]:
@@ -128,7 +135,7 @@ def _texts(blocks: Iterable[CodeType]) -> set[str]:
 def imports(blocks: Iterable[CodeType], folder: Path, roots: Collection[Path]) -> Iterator[Path]:
     """`folder` is where relative imports start from."""
     for block in blocks:
-        steps = [step for step in dis.get_instructions(block) if step.opname != "EXTENDED_ARG"]
+        steps = python_steps(block)
         for level, names, step in zip(steps, steps[1:], steps[2:]):
             if step.opname == "IMPORT_NAME":
                 places = [folder.joinpath(*[".."] * (level.argval - 1))] if level.argval else roots
@@ -149,7 +156,7 @@ def added_roots(path: Path) -> list[Path]:
 
 def launched(words: list[str], folders: list[Path]) -> Iterator[Path]:
     """The files behind the words of a command, with those that Python and Java find by name."""
-    yield from existing([*words, *(word.partition("=")[2] for word in words)], folders)
+    yield from existing(with_values(words), folders)
     for flag, value in zip(words, words[1:]):
         if flag == "-m":
             yield from python_module(f"{value}.__main__", [*folders, *installed_roots()])
@@ -157,7 +164,7 @@ def launched(words: list[str], folders: list[Path]) -> Iterator[Path]:
             yield from existing(value.split(":"), folders)
             folders = [*folders, *(folders[0] / entry for entry in value.split(":"))]
         elif flag == "-c" and any("python" in word for word in words[:2]):
-            yield from imports(_blocks(value), folders[0], [*folders, *installed_roots()])
+            yield from imports(python_blocks(value), folders[0], [*folders, *installed_roots()])
         elif "python" in flag:
             yield from existing([f"{value}/__main__.py"], folders)
     if "java" in map(os.path.basename, words):
@@ -176,7 +183,7 @@ def in_shell(script: str, folders: list[Path]) -> Iterator[Path]:
 def loaded_by(path: Path, folder: Path, roots: list[Path]) -> Iterator[Path]:
     """The code that one file of a program certainly loads."""
     if is_python(path):
-        yield from imports(_blocks(path), path.parent, roots)
+        yield from imports(python_blocks(path), path.parent, roots)
     elif path.suffix == ".sh" or re.match(rb"#!.*\b(ba|da|z)?sh\b", read_start(path, 200)):
         yield from in_shell(read_start(path).decode(errors="ignore"), [folder, path.parent])
     elif path.suffix in (".js", ".mjs", ".cjs"):
@@ -194,7 +201,7 @@ def loaded_by(path: Path, folder: Path, roots: list[Path]) -> Iterator[Path]:
 def mentions(path: Path) -> set[str]:
     """The words in a file of code that may be the names of files and folders."""
     if is_python(path):
-        return _texts(_blocks(path))
+        return _texts(python_blocks(path))
     text = (
         re.sub(rb"(?m)^\s*(#|//).*", b"", read_start(path)) if is_script(path) else read_start(path)
     )
@@ -204,6 +211,6 @@ def mentions(path: Path) -> set[str]:
 
 
 def quoted(path: Path) -> set[str]:
-    """Those of its `mentions` that are whole strings."""
+    """The words in a file of code that are whole strings, and may be the names of files."""
     words = re.findall(rb"""["'\0]([\w./-]{4,})(?=["'\0])""", read_start(path))
     return set(map(bytes.decode, words))

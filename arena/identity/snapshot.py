@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from arena.identity.loads import is_script, is_system, read_start
-from arena.processes.launch import expanded, joined, locate
+from arena.processes.launch import expanded, joined, locate, with_values
 from arena.processes.spec import EngineSpec
 from arena.results.engines import StoredEngine
 from arena.rules.chance import derive
@@ -28,12 +28,13 @@ class Snapshot:
         `roots` hold more of its code, and `texts` are the values of a Python bot.
         """
         self.home = Path(spec.folder)
-        hashes = record.fingerprint.nearby | record.fingerprint.files
+        files = record.fingerprint.paths
+        # The parts come last, since the names of stored copies rest on this order.
+        hashes = record.fingerprint.hashes("mentioned", "nearby") | record.fingerprint.files
         paths = {word: locate(spec, word) for word in hashes}
-        words = [*spec.command, *(word.partition("=")[2] for word in spec.command)]
         named = {
             word: path
-            for word in (*words, *spec.options.values())
+            for word in (*with_values(spec.command), *spec.options.values())
             if (path := joined(self.home, expanded(word))) in paths.values() and not is_system(path)
         }
         places = [self.home, *map(Path, roots), *(path.parent for path in named.values())]
@@ -54,7 +55,7 @@ class Snapshot:
             re.escape(os.fsencode(p)) for p in {self.home, *(p.parent for p in self.files.values())}
         )
         if not re.search(rb"(?:%s)(?![\w.-])" % b"|".join(homes), spelled):
-            record.fingerprint.copied = list(self.files)
+            files |= {word: files[word]._replace(copied=True) for word in self.files}
 
     def place(self, path: str | Path) -> str:
         """Where a path is in the copy, from the copy's own folder."""

@@ -1,6 +1,6 @@
 """Watches programs' files during a run, and tells a changed program from what a bot writes.
 
-A change to a file of the program is a change of the program, and so is the coming of a file that
+A change to a part of the program is a change of the program, and so is the coming of a file that
 its settings name, once it has started. Any other file is taken for the bot's output if it appears,
 changes as the bot starts or quits, or grows at its end. If it changes in another way while games
 are played, nobody can tell who wrote it, and the results get a note.
@@ -9,129 +9,98 @@ are played, nobody can tell who wrote it, and the results get a note.
 import hashlib
 import os
 import time
+from collections import defaultdict
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
 from arena.errors import ArenaError
-from arena.identity.fingerprint import game_files
-from arena.identity.hashes import UNREADABLE, file_hash
+from arena.identity.fingerprint import all_game_files
+from arena.identity.hashes import UNREADABLE, file_hash, stamp
+from arena.identity.loads import read_start
 from arena.processes.launch import locate
 from arena.processes.spec import EngineSpec
 from arena.results.engines import StoredEngine
+from arena.results.fingerprint import File
 from arena.results.manifest import Manifest
 
 _SHARE_OF_TIME = 50  # looking at data files takes one part in so many
-_NO_FILE = (0, 0, 0)
 
 
-def _signature(path: Path) -> tuple[int, int, int]:
-    try:
-        status = os.stat(path)
-    except (OSError, ValueError):
-        return _NO_FILE
-    return status.st_size, status.st_mtime_ns, status.st_ino
-
-
-@dataclass
 class _Watched:
-    word: str
-    path: Path
-    digest: str
-    signature: tuple[int, int, int] = field(init=False)
-    differs: bool = False
-
-    def __post_init__(self) -> None:
-        self.signature = _signature(self.path)
+    def __init__(self, engine: StoredEngine, word: str, path: Path) -> None:
+        self.engine, self.word, self.path = engine, word, path
+        self.file = engine.fingerprint.paths[word]
+        self.stamp = stamp(path)[:-1]  # new rights or links are no writing
+        self.was_noted = False
 
     def touched(self) -> bool:
-        before, self.signature = self.signature, _signature(self.path)
-        return before != self.signature
-
-    def changed(self) -> bool:
-        if self.touched():
-            self.differs = file_hash(self.path) != self.digest
-        return self.differs
+        before, self.stamp = self.stamp, stamp(self.path)[:-1]
+        return before != self.stamp
 
     def only_grew(self, size: int) -> bool:
-        try:
-            with self.path.open("rb") as file:
-                return hashlib.sha256(file.read(size)).hexdigest() == self.digest
-        except OSError:
-            return False
+        start = read_start(self.path, size) if self.stamp and self.stamp[0] > size else None
+        return start is not None and hashlib.sha256(start).hexdigest() == self.file.hash
+
+    def write_off(self) -> None:
+        # A later sitting may know it by its plain path, and not by the word in the settings.
+        for word in (self.word, os.path.relpath(self.path, self.engine.folder)):
+            self.engine.fingerprint.paths[word] = File(self.file.role, None, written=True)
 
 
 class ProgramWatch:
     def __init__(self, manifest: Manifest) -> None:
         self.manifest = manifest
-        self.code: dict[str, list[_Watched]] = {}
-        self.data: list[tuple[StoredEngine, _Watched]] = []
-        self.games = [
-            _Watched(spec.game, path, file_hash(path))
-            for spec in manifest.labels.values()
-            for paths in game_files(spec.game)
-            for path in paths
-        ]
+        self.code: defaultdict[str, list[_Watched]] = defaultdict(list)  # by engine
+        self.data: set[_Watched] = set()
+        self.specs: dict[str, EngineSpec] = {}  # of the engines, among their own files
+        games = {spec.game for spec in manifest.labels.values()}
+        self.games = {(g, p): file_hash(p) for g in games for p in map(Path, all_game_files([g]))}
         self.next_look = 0.0
         self.idle = False  # ever since the last look
 
     def add(self, engine: StoredEngine, spec: EngineSpec) -> None:
-        if engine.kind == "builtin" or engine.name in self.code:
+        if engine.kind == "builtin" or engine.name in self.specs:
             return
-        at_home = replace(spec, folder=engine.folder or spec.folder)
-        self.code[engine.name] = [
-            _Watched(word, locate(at_home, word), digest)
-            for word, digest in engine.files_in_place().items()
-        ]
-        for file in self.code[engine.name]:  # it may have changed since its hash was taken
-            file.differs = file_hash(file.path) != file.digest
-        skipped = {*engine.fingerprint.outputs, *engine.fingerprint.copied}
-        missing = dict.fromkeys(
-            [*(engine.fingerprint.absent or ()), *engine.fingerprint.awaited], UNREADABLE
-        )
-        for word, digest in (missing | engine.fingerprint.nearby).items():
-            if word not in skipped:
-                self.data.append((engine, _Watched(word, locate(at_home, word), digest)))
+        spec = self.specs[engine.name] = replace(spec, folder=engine.folder or spec.folder)
+        for word, file in engine.fingerprint.paths.items():
+            watched = _Watched(engine, word, locate(spec, word))
+            if file.written or file.copied:
+                continue
+            if file.role == "part" and file.hash:
+                self.code[engine.name].append(watched)
+            else:
+                self.data.add(watched)
 
     def changed_programs(self, names: Iterable[str]) -> dict[str, list[str]]:
-        """Those of these engines that are certainly other programs by now, with the files."""
-        for file in self.games:
-            if file.changed():
+        """The engines among these that are certainly other programs by now, with the files."""
+        for (game, path), digest in self.games.items():
+            if file_hash(path) != digest:
                 raise ArenaError(
-                    f"the code of the game {file.word} changed during the run: {file.path}. Put it "
-                    "back to go on, or start anew with --fresh."
+                    f"the code of the game {game} changed during the run: {path}. Put it back to "
+                    "go on, or start anew with --fresh."
                 )
-        found = {n: [file.word for file in self.code.get(n, ()) if file.changed()] for n in names}
-        return {name: words for name, words in found.items() if words}
+        found = defaultdict(list)
+        for one in (one for name in names for one in self.code[name]):
+            if file_hash(one.path) != (one.file.hash or UNREADABLE):
+                found[one.engine.name].append(one.word)
+        return found
 
-    def _write_off(self, files: list[tuple[StoredEngine, _Watched]]) -> bool:
-        for engine, file in files:
-            engine.fingerprint.outputs = [
-                *engine.fingerprint.outputs,
-                os.path.relpath(file.path, engine.folder),
-                file.word,
-            ]
-            engine.fingerprint.outputs = list(dict.fromkeys(engine.fingerprint.outputs))
-        if files:
-            self.data = [
-                (e, file) for e, file in self.data if file.word not in e.fingerprint.outputs
-            ]
-        return bool(files)
+    def _write_off(self, files: list[_Watched]) -> None:
+        for file in files:
+            file.write_off()
+        self.data.difference_update(files)
 
     def engines_have_run(self) -> None:
-        """Whatever has changed while they only started, or only quit, they wrote themselves."""
-        self._write_off([(engine, file) for engine, file in self.data if file.touched()])
+        """Whatever has changed while they only quit, they wrote themselves."""
+        self._write_off([one for one in self.data if one.touched()])
 
     def engines_have_started(self, names: Collection[str]) -> None:
         """From now on, a file that their settings name is not theirs if it comes."""
-        own = [(engine, file) for engine, file in self.data if engine.name in names]
-        self._write_off([(engine, file) for engine, file in own if file.touched()])
-        data, self.data = self.data, []
-        for engine, file in data:
-            if engine.name in names and file.word in (engine.fingerprint.absent or ()):
-                self.code[engine.name].append(file)
-            else:
-                self.data.append((engine, file))
+        self._write_off([one for one in self.data if one.engine.name in names and one.touched()])
+        for one in [o for o in self.data if o.engine.name in names and o.file.role == "part"]:
+            self.data.remove(one)
+            self.code[one.engine.name].append(one)
 
     def look_at_data(self, now: bool = False, idle: bool = False) -> bool:
         """Returns whether the manifest has changed. If `idle`, no game is in play."""
@@ -140,24 +109,20 @@ class ProgramWatch:
         if not now and started < self.next_look:
             return False
         rested, self.idle = idle and self.idle, idle
-        for engine, file in self.data:
-            before = file.signature
-            if not file.touched() or (
-                rested and file.word in engine.fingerprint.mentioned + engine.fingerprint.awaited
-            ):
+        for one in self.data:
+            before = one.stamp
+            if not one.touched() or (rested and one.file.role == "mentioned"):
                 continue  # if no bot can have written it, the intake makes a new version
-            if before == _NO_FILE or (file.signature[0] > before[0] and file.only_grew(before[0])):
-                outputs.append((engine, file))
-            elif (digest := file_hash(file.path)) != file.digest:
+            if not before or one.only_grew(before[0]):
+                outputs.append(one)
+            elif (digest := file_hash(one.path)) != one.file.hash:
                 self.manifest.note(
-                    f"{file.word} changed during the run. Unless {engine.name} wrote it, its games "
-                    "may be by different programs."
+                    f"{one.word} changed during the run. Unless {one.engine.name} wrote it, its "
+                    "games may be by different programs."
                 )
-                outputs += [(engine, file)] * file.differs  # it will not stop changing
-                engine.fingerprint.nearby[file.word], file.digest, file.differs = (
-                    digest,
-                    digest,
-                    True,
-                )
+                outputs += [one] * one.was_noted  # it will not stop changing
+                one.file, one.was_noted = one.file._replace(hash=digest), True
+                one.engine.fingerprint.paths[one.word] = one.file
         self.next_look = started + _SHARE_OF_TIME * (time.monotonic() - started)
-        return self._write_off(outputs) or notes != len(self.manifest.notes)
+        self._write_off(outputs)
+        return bool(outputs) or notes != len(self.manifest.notes)

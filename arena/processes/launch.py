@@ -4,6 +4,7 @@ import glob
 import os
 import shutil
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 from arena.processes.faults import EngineError
@@ -90,12 +91,17 @@ def locate(spec: EngineSpec, word: str) -> Path:
     return joined(spec.folder, expanded(word))
 
 
+def with_values(words: Iterable[str]) -> list[str]:
+    """The words, and the values of those such as `--net=a.bin`."""
+    return [part for word in words for part in (word, word.partition("=")[2]) if part]
+
+
 def named_files(spec: EngineSpec) -> dict[str, Path]:
     """The program and the files among its arguments, by the word that names each."""
     if spec.builtin:
         return {}
-    words = [name for word in spec.command[1:] for name in (word, word.partition("=")[2])]
-    paths = {word: locate(spec, word) for word in (*words, spec.command[0]) if word != PYTHON}
+    words = [*with_values(spec.command[1:]), spec.command[0]]
+    paths = {word: locate(spec, word) for word in words if word != PYTHON}
     return {word: path for word, path in paths.items() if os.path.isfile(path)}
 
 

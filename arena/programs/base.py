@@ -74,10 +74,9 @@ class Program:
         """The parts in which it is certainly not the program of an earlier record."""
         if earlier.stored_copy != now.stored_copy:
             return ["its files"]
-        same = [*earlier.fingerprint.files.values()] == [
-            *now.fingerprint.files.values()
-        ]  # wherever they are by now
-        return [] if same else list(now.fingerprint.files or earlier.fingerprint.files)
+        before, after = earlier.fingerprint.files, now.fingerprint.files
+        same = sorted(before.values()) == sorted(after.values())  # wherever they are by now
+        return [] if same else list(after or before)
 
     def mark(self, shop: Workshop, last: StoredEngine | None) -> object:
         """Something that is quick to work out, and differs whenever its files may have changed."""

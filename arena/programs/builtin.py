@@ -14,6 +14,7 @@ from arena.processes.spec import EngineSpec
 from arena.programs.base import Program, settings_of
 from arena.programs.workshop import Workshop
 from arena.results.engines import StoredEngine
+from arena.results.fingerprint import File
 
 
 class BuiltIn(Program):
@@ -30,14 +31,7 @@ class BuiltIn(Program):
 
     def prepare(self, record: StoredEngine, shop: Workshop, last: StoredEngine | None) -> None:
         bot = self.settings.builtin or ""
-        record.fingerprint.files = {bot: VERSIONS[bot]}
-
-    def changes(self, earlier: StoredEngine, now: StoredEngine) -> list[str]:
-        return (
-            []
-            if earlier.fingerprint.files == now.fingerprint.files
-            else list(now.fingerprint.files)
-        )
+        record.fingerprint.paths = {bot: File("part", VERSIONS[bot])}
 
     @classmethod
     def launch(cls, record: StoredEngine, copies: Path, env: Mapping[str, str]) -> EngineSpec:

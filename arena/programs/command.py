@@ -9,7 +9,7 @@ from typing import Self
 from arena.config.model import Engine, EngineKeys
 from arena.errors import InputError
 from arena.identity import fingerprint
-from arena.identity.hashes import changed_files
+from arena.identity.hashes import changed_files, file_hash
 from arena.identity.snapshot import Snapshot
 from arena.processes.launch import joined, listed_files, locate
 from arena.processes.spec import EngineSpec
@@ -56,15 +56,15 @@ class Command(Program):
         spec = self.spec
         if spec.build:
             self._build(record, shop, last)
-        fingerprint.take(record, spec, shop.shared, shop.hidden)
+        record.fingerprint.paths = fingerprint.of_command(spec, shop.shared, shop.hidden)
         if spec.build:
             self._refuse_clashes(record, shop)
         if shop.keeps_old_versions:
             shop.keep(record, Snapshot(record, spec).write)
 
     def _inputs(self, shop: Workshop, last: StoredEngine | None) -> str:
-        spec = self.spec
-        written = {locate(spec, word) for word in (last.fingerprint.outputs if last else ())}
+        spec, files = self.spec, last.fingerprint.paths if last else {}
+        written = {locate(spec, word) for word, file in files.items() if file.written}
         return fingerprint.build_inputs(spec, shop.hidden | written)
 
     def _build(self, record: StoredEngine, shop: Workshop, last: StoredEngine | None) -> None:
@@ -86,13 +86,9 @@ class Command(Program):
         """The later of two builds of one file would play under both names, or not be made."""
         spec = self.spec
         for other, done in shop.built:
-            alike = done.fingerprint.files.keys() == record.fingerprint.files.keys() and _recipe(
-                other
-            ) != _recipe(spec)
-            if (
-                words := changed_files(other, done.fingerprint.files)
-                or list(done.fingerprint.files) * alike
-            ):
+            files = done.fingerprint.files
+            alike = {*files} == {*record.fingerprint.files} and _recipe(other) != _recipe(spec)
+            if words := changed_files(other, files) or list(files) * alike:
                 done.problem = (
                     f"{done.name} and {self.name} build the same file in different ways: "
                     f"{', '.join(words[:5])} in {self.home}. Give each a 'dir' or a file of its own"
@@ -101,21 +97,11 @@ class Command(Program):
         shop.built.append((spec, record))
 
     def changes(self, earlier: StoredEngine, now: StoredEngine) -> list[str]:
-        return fingerprint.changes(earlier, now, self.spec)
+        spec = self.spec
+        return earlier.fingerprint.changes(now.fingerprint, lambda w: file_hash(locate(spec, w)))
 
     def mark(self, shop: Workshop, last: StoredEngine | None) -> object:
-        spec = self.spec
-        known = (
-            [
-                *last.fingerprint.program_files(),
-                *last.fingerprint.awaited,
-                *(last.fingerprint.absent or ()),
-            ]
-            if last
-            else []
-        )
-        words = sorted({*known, *listed_files(spec), spec.command[0]})
-        paths = tuple(
-            locate(spec, w) for w in words if not (last and w in last.fingerprint.outputs)
-        )
+        spec, files = self.spec, last.fingerprint.paths if last else {}
+        known = [w for w, file in files.items() if file.role != "nearby" and not file.written]
+        paths = [locate(spec, w) for w in sorted({*known, *listed_files(spec), spec.command[0]})]
         return signature(paths), spec.build and self._inputs(shop, last)

@@ -35,7 +35,7 @@ def launch_again(engine: StoredEngine, run_folder: Path, env: Mapping[str, str])
     if spec.copy and not Path(spec.folder).is_dir():
         raise InputError(f"the copy of {name} is missing from {Path(spec.folder).parent}")
     at_home = replace(spec, folder=engine.folder or spec.folder)
-    if changed := changed_files(at_home, engine.fingerprint.files_in_place(mentioned=True)):
+    if changed := changed_files(at_home, engine.fingerprint.files_in_place("mentioned")):
         raise InputError(
             f"{name} is no longer the program that played there: {shlex.join(changed)} in "
             f"{at_home.folder} changed or went"

@@ -99,7 +99,8 @@ class EntryProgram(Program):
                 own, copied = joined(self.origin, word), shop.copies / record.stored_copy / word
                 if os.path.isfile(own) and not os.path.exists(copied):
                     record.paths[word] = str(own)
-            fingerprint.take_of_copy(record, self.launch(record, shop.copies, self.env))
+            spec = self.launch(record, shop.copies, self.env)
+            record.fingerprint.paths = fingerprint.of_copy(spec)
 
     def mark(self, shop: Workshop, last: StoredEngine | None) -> object:
         return entries.signature([*self.sources, *outside_files(last)])

@@ -9,6 +9,7 @@ from typing import Any
 from arena.bots.builtin import BUILT_IN
 from arena.bots.kit import Bot
 from arena.errors import InputError
+from arena.identity.packing import pack
 from arena.processes.launch import PACKED_COMMAND, joined
 from arena.programs.names import distinct_names
 
@@ -41,8 +42,6 @@ def _entry(engine: Any) -> Any:
         raise InputError(
             f"an engine is a command, a built-in's name, keys or a Bot, not {bot!r:.60}"
         )
-    from arena.bots.packing import pack  # few runs have such bots
-
     packed = pack(bot)
     return {
         "name": bot.name or getattr(bot, "__name__", type(bot).__name__),

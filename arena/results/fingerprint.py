@@ -1,40 +1,73 @@
 """What tells one program from another, as a run records it. `arena.identity` works it out."""
 
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
 from pydantic import BaseModel
+
+UNREADABLE = "unreadable"  # in place of a hash
+
+# A `part` is named by the engine's settings, or is code that those load. A `mentioned` file is
+# named in one of the program's files. One that is only `nearby` may have nothing to do with it.
+Role = Literal["part", "mentioned", "nearby"]
+
+
+class File(NamedTuple):
+    role: Role
+    hash: str | None  # None while the file is not there, or while the bot may be writing it
+    written: bool = False  # the bot was taken to write it
+    copied: bool = False  # the bot reads it from its stored copy
+    late: bool = False  # a later sitting found it, so the program's hash does not rest on it
+
+    def differs(self, now: str) -> bool:
+        """Whether a file with the hash `now` is another one. A late one may be a bot's output."""
+        if self.written:
+            return False
+        return now != self.hash and not (now == UNREADABLE and (self.late or not self.hash))
 
 
 class Fingerprint(BaseModel, defer_build=True):
-    """Hashes are by path from the engine's folder."""
-
-    files: dict[str, str] = {}  # that are part of the program
-    nearby: dict[str, str] = {}  # that may be
-    mentioned: list[str] = []  # those of `nearby` that its code names
-    absent: list[str] | None = None  # words of its command that named no file, if that is known
-    awaited: list[str] = []  # files that its code mentions, and that were not there
-    copied: list[str] = []  # the files that are read from its copy
-    outputs: list[str] = []  # the files that it was seen to write
+    paths: dict[str, File] = {}  # from the engine's folder
     built_from: str = ""  # a hash of all that its build could read
     content: str = ""  # a hash that is equal for entries with the same files
 
+    def hashes(self, *roles: Role) -> dict[str, str]:
+        """The hashes of the files in these roles, but for those that the bot writes."""
+        files = self.paths.items()
+        return {w: f.hash for w, f in files if f.role in roles and f.hash and not f.written}
+
+    @property
+    def files(self) -> dict[str, str]:
+        return self.hashes("part")
+
     def program_files(self) -> dict[str, str]:
-        said = {word: self.nearby[word] for word in self.mentioned if word in self.nearby}
-        return {w: digest for w, digest in (said | self.files).items() if w not in self.outputs}
+        """The files from which the program's hash is made."""
+        return {w: h for w, h in self.hashes("part", "mentioned").items() if not self.paths[w].late}
 
-    def files_in_place(self, mentioned: bool = False) -> dict[str, str]:
-        """The program's files that it does not read from a copy when it plays."""
-        words = {*self.files, *(self.mentioned if mentioned else ())}.difference(self.copied)
-        return {word: digest for word, digest in self.program_files().items() if word in words}
+    def files_in_place(self, *more: Role) -> dict[str, str]:
+        """The program's parts that it does not read from a copy when it plays."""
+        return {w: h for w, h in self.hashes("part", *more).items() if not self.paths[w].copied}
 
-    def go_on_as(self, now: "Fingerprint", is_entry: bool) -> list[str]:
+    def changes(self, now: "Fingerprint", hash_of: Callable[[str], str]) -> list[str]:
+        """The files by which `now` is certainly another program. `hash_of` looks at the disk."""
+        known = [(w, f) for w, f in self.paths.items() if f.hash or w in now.paths]
+        named = [(w, f) for w, f in known if {f.role, now.paths.get(w, f).role} != {"nearby"}]
+        return [w for w, file in named if file.differs(hash_of(w))] + self._gained(now)
+
+    def _gained(self, now: "Fingerprint") -> list[str]:
+        return [word for word in now.files if word not in self.paths]
+
+    def go_on_as(self, now: "Fingerprint") -> list[str]:
         """Take in a later fingerprint of the same program. Returns the files that may differ."""
-        nearby = {w: digest for w, digest in self.nearby.items() if w not in self.outputs}
-        present = now.files | now.nearby
-        if is_entry:
-            self.files = now.files
-        elif self.absent is None:
-            self.files, self.absent = now.files | self.files, now.absent
-        kept = {*nearby, *now.mentioned}  # any other file that has come may be its output
-        self.nearby = {w: d for w, d in now.nearby.items() if w in kept or w.endswith(".py")}
-        for key in ("copied", "built_from", "mentioned", "awaited", "content"):
-            setattr(self, key, getattr(now, key))
-        return [word for word, digest in nearby.items() if present.get(word) != digest]
+        earlier, present = self.paths, now.hashes("part", "mentioned", "nearby")
+        self.paths = {word: earlier[word] for word in self.program_files()}
+        for word, file in now.paths.items():
+            if word in self.paths:
+                self.paths[word] = self.paths[word]._replace(copied=file.copied)
+            # Any other file that has come into its folder may be its output.
+            elif file.role != "nearby" or word in earlier or word.endswith(".py"):
+                self.paths[word] = file._replace(late=file.role != "nearby")
+        self.paths |= {w: file._replace(hash=None) for w, file in earlier.items() if file.written}
+        self.built_from, self.content = now.built_from, now.content
+        nearby = ((w, file) for w, file in earlier.items() if file.role == "nearby")
+        return [word for word, file in nearby if file.differs(present.get(word, UNREADABLE))]

@@ -1,10 +1,12 @@
 """Turns the manifest of an earlier format into today's, so that no other code knows its shape."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 from arena.processes.launch import PACKED_COMMAND
-from arena.results.engines import GAVE_WAY, newest_versions
+from arena.results.engines import GAVE_WAY, StoredEngine, newest_versions
+from arena.results.fingerprint import File, Fingerprint, Role
 from arena.results.manifest import LATER_OPTIONS, Manifest
 
 _OPENINGS = re.compile(r"(?P<random>\d+) random moves|(?P<lines>\d+) lines \((?P<digest>\w+)\)")
@@ -33,13 +35,40 @@ def _kind(old: Keys) -> Keys:
     return {"kind": "command"}
 
 
+class _Partial(Fingerprint):
+    """Formats 1 and 2 followed less of what a program loads, so more code in it is no change."""
+
+    def _gained(self, now: Fingerprint) -> list[str]:
+        return []
+
+
+def _fingerprint(old: Keys) -> Fingerprint:
+    absent, awaited, outputs = (old.get(key) or () for key in ("absent", "awaited", "outputs"))
+    said, copied = {*old.get("mentioned", ()), *awaited}, {*old.get("copied", ())}
+    parts, paths = dict.fromkeys(absent) | old.get("files", {}), {}
+    others = dict.fromkeys([*awaited, *outputs]) | old.get("nearby", {})
+    for word, digest in (others | parts).items():
+        role: Role = "part" if word in parts else "mentioned" if word in said else "nearby"
+        written = word in outputs
+        paths[word] = File(role, None if written else digest, written, word in copied)
+    kind = _Partial if old.get("absent") is None else Fingerprint
+    return kind.model_validate(old | {"paths": paths})
+
+
+def keep_old_digest(now: StoredEngine, last: StoredEngine | None, old: Callable[[], str]) -> None:
+    """Format 2 hashed a `Bot` with its paths whole, as `old` does. That takes the bot itself."""
+    command = last and last.settings.command
+    if command and command != now.settings.command and command[-1] == old():
+        now.settings = now.settings.but(command=command)
+
+
 def _engine(old: Keys) -> Keys:
     old = old if old.get("kind") else old | _kind(old)
     hand_in = {"arrived": old.get("added"), "starts_builtin": old.get("starts_builtin")}
     flags = (flag for flag in ("withdrawn", "excluded", "replaced") if old.get(flag))
     return old | {
         "entrant": old.get("entrant") or old["name"],
-        "fingerprint": old,
+        "fingerprint": _fingerprint(old),
         "hand_in": hand_in if old.get("handed_in") else None,
         "status": next(flags, "active"),
         "problem": GAVE_WAY if old.get("gave_way") else old.get("excluded"),

@@ -177,7 +177,9 @@ class Field:
 
     def _go_on(self, engine: StoredEngine, now: StoredEngine) -> None:
         """It is certainly or probably the same program."""
-        if likely := engine.fingerprint.go_on_as(now.fingerprint, engine.is_entry):
+        if engine.is_entry:  # the files that it is given may have moved
+            engine.fingerprint = now.fingerprint
+        elif likely := engine.fingerprint.go_on_as(now.fingerprint):
             shown = ", ".join(likely[:5]) + (" and more" if likely[5:] else "")
             self.doubts.append(
                 f"{shown} changed between two sittings of the run, so the games of {engine.name} "

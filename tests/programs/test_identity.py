@@ -15,8 +15,8 @@ from arena.identity.hashes import file_hash
 from arena.identity.watch import ProgramWatch
 from arena.processes.spec import EngineSpec
 from arena.programs import launch
-from arena.results.engines import StoredEngine
 from arena.results.files import set_aside
+from arena.results.fingerprint import Fingerprint
 from arena.version import VERSION
 from arena.workers.cluster_node import Session, mismatch, rules_here
 
@@ -39,9 +39,8 @@ PACKAGE = {"pkg/__init__.py", "pkg/deep.py", "pkg/leaf.py"}
 
 
 def identify(spec, shared, hidden):
-    record = StoredEngine(name="bot", entrant="bot", kind="command")
-    fingerprint.take(record, spec, shared, hidden)
-    return record.fingerprint.files, record.fingerprint.nearby
+    found = Fingerprint(paths=fingerprint.of_command(spec, {*shared}, {*hidden}))
+    return found.files, found.hashes("mentioned", "nearby")
 
 
 @pytest.mark.parametrize(
@@ -259,9 +258,8 @@ def test_code_that_is_found_by_an_altered_path_or_by_the_linker_counts(tmp_path)
         (("{python}", "bot.py"), "../common/tactics.py"),
         (("./bot",), "../lib/libcore.so"),
     ):
-        record = StoredEngine(name="bot", entrant="bot", kind="command")
-        fingerprint.take(record, EngineSpec("bot", words, str(tmp_path / "mine")), [], [])
-        assert found in record.fingerprint.program_files()
+        spec = EngineSpec("bot", words, str(tmp_path / "mine"))
+        assert fingerprint.of_command(spec, set(), set())[found].role != "nearby"
 
 
 @pytest.mark.parametrize("editable", [False, True])

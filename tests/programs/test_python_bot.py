@@ -11,7 +11,7 @@ import pytest
 from harness import SMALL
 
 import arena
-from arena.bots.packing import pack
+from arena.identity.packing import pack
 
 pytestmark = pytest.mark.once
 

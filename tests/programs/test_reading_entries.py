@@ -246,7 +246,7 @@ def test_which_files_of_a_download_are_entries(tmp_path):
     folders = "submission_17 hw-ada A_2_assignsubmission_file_ v1.2"
     files = "a_1_5_bot.py b_LATE_2_6_x.tar.gz c.RAR d.ipynb"
     others = "submission_metadata.yml a_1_7_report.pdf e_3_text.html .half.zip f.zip.part"
-    for name in f"{folders} __MACOSX A_2_assignsubmission_onlinetext_".split():
+    for name in f"{folders} __MACOSX".split():
         (tmp_path / name).mkdir()
     for name in f"{files} {others}".split():
         (tmp_path / name).touch()

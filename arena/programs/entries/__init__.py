@@ -15,6 +15,7 @@ from arena.bots.builtin import BUILT_IN
 from arena.config.model import ProgramKeys
 from arena.config.values import MAX_NAME
 from arena.errors import ArenaError, InputError
+from arena.identity.hashes import stamp
 from arena.programs.entries import choosing
 from arena.programs.entries.recipes import BY_SUFFIX, java_class, suffix
 from arena.programs.entries.unpacking import ARCHIVE, MAX_FILES, Files, Unpacker, is_clutter, walk
@@ -99,9 +100,7 @@ def signature(sources: Iterable[Path]) -> int:
     for source in sources:
         with contextlib.suppress(OSError):
             paths = itertools.islice(walk(source, []), MAX_FILES + 1)
-            for path in paths if source.is_dir() else [source.resolve()]:
-                status = path.lstat()
-                marks.append((path, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+            marks += [(path, stamp(path)) for path in (paths if source.is_dir() else [source])]
     return hash(tuple(marks))
 
 

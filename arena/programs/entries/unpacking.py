@@ -8,6 +8,7 @@ import io
 import itertools
 import lzma
 import os
+import posixpath
 import re
 import stat
 import tarfile
@@ -17,8 +18,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from arena.errors import ArenaError, InputError
-from arena.results.files import LIVE_FOLDER
-from arena.results.schema import FILE_NAME, PROGRAMS
+from arena.identity.fingerprint import is_generated
 
 MAX_BYTES = 200_000_000
 MAX_FILES = 5000
@@ -45,33 +45,35 @@ def is_clutter(name: str) -> bool:
     return name in _CLUTTER or name.startswith("._")
 
 
-def _is_generated(folder: PurePosixPath, inside: Collection[str], beside: Collection[str]) -> bool:
-    """Whether a tool made the folder. A name alone does not tell: `target` may be a package."""
-    if any(sign in inside for sign in ("pyvenv.cfg", "conda-meta", FILE_NAME)):
-        return True
-    if ".lock" in inside and {".lock", LIVE_FOLDER, PROGRAMS}.issuperset(inside):
-        return True  # a run that has no store yet
-    built = "CACHEDIR.TAG" in inside or "Cargo.toml" in beside or "pom.xml" in beside
-    return folder.name == "target" and built
+def _kept(inside: Callable[[str], dict[str, bool]], left_out: list[str]) -> Iterator[str]:
+    """The files of a tree, without clutter. `inside` lists a folder, with True for its folders."""
+    waiting: list[tuple[str, Collection[str]]] = [("", ())]
+    while waiting:
+        folder, beside = waiting.pop()
+        names = inside(folder)
+        # The name alone does not tell, since `target` may be a package.
+        built = "CACHEDIR.TAG" in names or "Cargo.toml" in beside or "pom.xml" in beside
+        if folder and (is_generated(names) or (built and posixpath.basename(folder) == "target")):
+            left_out.append(folder)
+            continue
+        for name, is_folder in sorted(names.items()):
+            path = posixpath.join(folder, name)
+            if is_clutter(name):
+                left_out.append(path)
+            elif is_folder:
+                waiting.append((path, names))
+            else:
+                yield path
 
 
 def walk(top: Path, left_out: list[str]) -> Iterator[Path]:
     """All but the folders and the clutter. Links are not followed."""
-    waiting: list[tuple[PurePosixPath, Collection[str]]] = [(PurePosixPath(), ())]
-    while waiting:
-        folder, beside = waiting.pop()
+
+    def inside(folder: str) -> dict[str, bool]:
         with os.scandir(top / folder) as listing:
-            inside = {item.name: item.is_dir(follow_symlinks=False) for item in listing}
-        if folder.parts and _is_generated(folder, inside, beside):
-            left_out.append(str(folder))
-            continue
-        for name, is_folder in sorted(inside.items()):
-            if is_clutter(name):
-                left_out.append(str(folder / name))
-            elif is_folder:
-                waiting.append((folder / name, inside))
-            else:
-                yield top / folder / name
+            return {item.name: item.is_dir(follow_symlinks=False) for item in listing}
+
+    return (top / path for path in _kept(inside, left_out))
 
 
 def _path_of(name: str) -> str:
@@ -233,25 +235,12 @@ class Unpacker:
                 raise InputError(f"it has over {MAX_FILES:,} files")
             if member and (path := _path_of(name)) != ".":
                 members[path] = member
-        inside: dict[str, set[str]] = {}
+        inside: dict[str, dict[str, bool]] = {"": {}}
         for path in members:
             while path:
-                path, _, name = path.rpartition("/")
-                inside.setdefault(path, set()).add(name)
-        kept, waiting = {}, [""]
-        while waiting:
-            folder = waiting.pop()
-            for name in inside.get(folder, ()):
-                path = f"{folder}/{name}" if folder else name
-                is_folder = path in inside
-                if is_clutter(name) or (
-                    is_folder and _is_generated(PurePosixPath(path), inside[path], inside[folder])
-                ):
-                    self.left_out.append(path)
-                elif not is_folder:
-                    kept[path] = members[path]
-                elif path in members and members[path].size:  # if empty, it stands for the folder
-                    raise InputError(f"{path!r:.80} in the archive is both a file and a folder")
-                else:
-                    waiting.append(path)
-        return kept
+                is_folder, (path, _, name) = path in inside, path.rpartition("/")
+                inside.setdefault(path, {})[name] = is_folder
+        for path in inside.keys() & members.keys():
+            if members[path].size:  # if empty, it stands for the folder
+                raise InputError(f"{path!r:.80} in the archive is both a file and a folder")
+        return {path: members[path] for path in _kept(inside.__getitem__, self.left_out)}
