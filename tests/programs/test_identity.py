@@ -377,7 +377,7 @@ def test_two_games_never_share_an_id_or_a_helpers_name(desk, other, cause):
     code = (ROOT / "docs/example-game/snort.py").read_text()
     for folder, game in (("a", "snort"), ("b", other)):
         (desk.folder / folder).mkdir()
-        (desk.folder / folder / "helper.py").touch()
+        (desk.folder / folder / "helper.py").write_text(f"# of {folder}")
         own = code.replace('"snort"', repr(game))
         (desk.folder / folder / "game.py").write_text(f"{own}\nimport helper")
     games = [{"game": f"{folder}/game.py", "label": folder} for folder in "ab"]
