@@ -12,7 +12,7 @@ from arena.errors import DealError
 
 
 def start(self, key):
-    if int(key[:4], 16) % {every} == 0:
+    if int(key[:4] or "0", 16) % {every} == 0:
         return Fragile(self, {{}}, 0)
     return SnortState(self, {{}}, 0)
 
