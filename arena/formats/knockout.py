@@ -1,7 +1,6 @@
 """A bracket, seeded in the file's order. The better half of each table goes through."""
 
 import math
-from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -17,6 +16,8 @@ from arena.ratings.standings import Pairing, Scores, Standing
 from arena.results.manifest import Manifest, RunSettings
 from arena.results.reader import EVERY_GAME, Reader
 from arena.results.store import Store
+
+Shares = dict[str, float]
 
 
 def first_round(seeds: list[str]) -> list[Table]:
@@ -38,16 +39,10 @@ def snake(seeds: list[str], size: int) -> list[Table]:
     return [tuple(table) for table in tables]
 
 
-def leads(
-    reader: Reader, number: int, before: int = EVERY_GAME
-) -> tuple[defaultdict[str, float], Counter[str]]:
-    """How far each engine is ahead of an even result over a round's first deals, and its deals."""
-    sums, deals = defaultdict[str, float](float), Counter[str]()
-    for deal in reader.deals_of_round(number, before):
-        for name in {finish.engine for finish in deal.contests[0].finishes}:
-            sums[name] += deal.copies * (deal.share(name) - 0.5)
-            deals[name] += deal.copies
-    return defaultdict(float, {name: round(lead, 9) for name, lead in sums.items()}), deals
+def shares(reader: Reader, number: int, before: int = EVERY_GAME) -> Shares:
+    """Each engine's points per game over a round's first deals, as the standings count them."""
+    tally = Scores().add_round(reader.deals_of_round(number, before))
+    return {name: round(tally.share(name), 9) for name in tally.games}
 
 
 class Knockout(Format):
@@ -81,17 +76,15 @@ class Knockout(Format):
         """How many go through from a table."""
         return 1 if final else max(1, min(self.seats // 2, len(table) - 1))
 
-    def _order(self, table: Table, lead: defaultdict[str, float]) -> list[str]:
+    def _order(self, table: Table, share: Shares) -> list[str]:
         return sorted(
-            table, key=lambda n: (n not in self.playing, -lead[n], self.entrants.index(n))
+            table, key=lambda n: (n not in self.playing, -share.get(n, 0), self.entrants.index(n))
         )
 
-    def _tied(self, table: Table, lead: defaultdict[str, float], final: bool) -> bool:
+    def _tied(self, table: Table, share: Shares, final: bool) -> bool:
         """Whether only seeding parts the last that goes through from the first that does not."""
-        order, cut = self._order(table, lead), self._places(table, final)
-        return (
-            cut < len(self.playing.intersection(table)) and lead[order[cut - 1]] == lead[order[cut]]
-        )
+        order, cut = list(map(share.get, self._order(table, share))), self._places(table, final)
+        return cut < len(self.playing.intersection(table)) and order[cut - 1] == order[cut]
 
     def resume(self, reader: Reader) -> None:
         self.round = max((p.round for p in reader.pairings() if not p.won), default=0)
@@ -108,19 +101,17 @@ class Knockout(Format):
                 self.stage = Round(self.round, len(self._matches()))
                 bracket = self._bracket(field, self.round == 1)
                 store.save_pairings([Pairing(self.round, table) for table in bracket])
-            final, lead, deals = len(bracket) == 1, defaultdict[str, float](float), self.deals
+            final, share, deals = len(bracket) == 1, Shares(), self.deals
             while deals.stop <= len(self.deals) + self.own.tiebreak_deals:
-                tied = [table for table in bracket if self._tied(table, lead, final)]
+                tied = [table for table in bracket if self._tied(table, share, final)]
                 if not tied:
                     break
                 tables = [tuple(name for name in table if name in self.playing) for table in tied]
                 yield from self._blocks(self.round, tables, deals)
                 yield Wait.FOR_ALL
-                lead, deals = (
-                    leads(store, self.round, deals.stop)[0],
-                    range(deals.stop, deals.stop + 1),
-                )
-            field = [n for t in bracket for n in self._order(t, lead)[: self._places(t, final)]]
+                share = shares(store, self.round, deals.stop)
+                deals = range(deals.stop, deals.stop + 1)
+            field = [n for t in bracket for n in self._order(t, share)[: self._places(t, final)]]
             if final:
                 store.save_pairings([Pairing(self.round + 1, tuple(field), won=True)])
                 return
@@ -150,11 +141,11 @@ class Knockout(Format):
         scores, merits = Scores(), {}
         for number, pairings in by_round(reader.pairings()).items():
             scores.add_round(reader.deals_of_round(number), pairings)
-            lead, _ = leads(reader, number)
+            share = shares(reader, number)
             for pairing in pairings:
                 if len(pairing.engines) == 1 and not pairing.won:
                     scores.add_bye(pairing.engines[0], 0)
-                for place, name in enumerate(self._order(pairing.engines, lead)):
+                for place, name in enumerate(self._order(pairing.engines, share)):
                     # Those that went out in one round rank by their place at its larger tables.
                     merits[name] = (number, -place if self.seats > 2 else 0)
         return scores.placed(engines, lambda row: merits.get(row.engine, (0, 0)))
@@ -164,16 +155,17 @@ class Knockout(Format):
 
         def played(number: int, tables: list[Table]) -> list[PlayedTable]:
             later = {name for pairing in drawn.get(number + 1, []) for name in pairing.engines}
-            lead, deals = leads(reader, number)
-            shares = {name: 0.5 + lead[name] / deals[name] for name in deals}
-            found = []
+            share, found = shares(reader, number), []
             for table in tables:
-                order = sorted(table, key=lambda name: (name not in later, -lead[name]))
+                order = sorted(table, key=lambda name: (name not in later, -share.get(name, 0)))
                 cut = len(later.intersection(order))
-                shown = PlayedTable(order, list(map(shares.get, order)), cut)
-                if 0 < cut < len(order) and lead[order[cut - 1]] <= lead[order[cut]]:
-                    tied = order[cut] in self.playing
-                    shown = shown._replace(decided_by="seeding" if tied else "withdrawal")
+                shown = PlayedTable(order, list(map(share.get, order)), cut)
+                if 0 < cut < len(order):
+                    last, first_out = share.get(order[cut - 1], 0), share.get(order[cut], 0)
+                    if last <= first_out and order[cut] not in self.playing:
+                        shown = shown._replace(decided_by="withdrawal")
+                    elif last == first_out:
+                        shown = shown._replace(decided_by="seeding")
                 found.append(shown)
             return found
 

@@ -56,12 +56,7 @@ def test_a_knockout_at_tables_of_four(desk):
     assert run.standings().place[:4].tolist() == [1, 2, 3, 4]
     for table in (table for tables in summary_of(run).rounds.values() for table in tables):
         assert table.shares == sorted(table.shares, reverse=True)
-    # What decides is the share of the pairs, in which two losers of a game have not drawn.
-    final = run.seats.query("round == 2")[["game_id", "deal", "engine", "rank"]]
-    pairs = final.merge(final, on=["game_id", "deal"]).query("engine_x != engine_y")
-    pairs = pairs.query("rank_x != rank_y or rank_x == 1")
-    results = (pairs.rank_x < pairs.rank_y) + (pairs.rank_x == pairs.rank_y) / 2
-    shares = results.groupby([pairs.engine_x, pairs.deal]).mean().groupby("engine_x").mean()
+    shares = run.seats.query("round == 2").groupby("engine").points.mean()
     (shown,) = summary_of(run).rounds[2]
     assert shown.shares == pytest.approx(shares[shown.engines].tolist())
 
@@ -81,3 +76,14 @@ def test_signals_work_while_tables_are_drawn(desk):
 def test_a_dry_run_knows_that_rounds_wait_for_each_other(desk):
     file = desk.write(format="swiss", rounds=10, engines=entrants(4), time=1, workers=16)
     assert "At most about 0:00:24" in command_at(desk, "run", file, "--dry-run").stdout
+
+
+@pytest.mark.once
+def test_a_knockout_that_copies_fill_shows_one_share(desk):
+    run = desk.run(**STREAK, players=4, format="knockout", deals=2, engines=["greedy", "random"])
+    (table,) = summary_of(run).rounds[1]
+    assert table.shares[0] > table.shares[1]
+    for frame in (run.standings(), run.ratings()):
+        assert frame.set_index("engine").share[table.engines].tolist() == pytest.approx(
+            table.shares
+        )
