@@ -64,6 +64,7 @@ class Tuner(Format):
         self.own = own_keys(TuneKeys, manifest.settings)
         self.in_order = DealsInOrder({label: self._games_in_deal(label, 2) for label in self.sides})
         self.course: list[list[float]] = []  # the values at the start, and after each deal
+        self.sums = [[0.0] * len(self.own.tune)]  # running totals of the course, from 0
 
     @classmethod
     def contestants(cls, names: list[str]) -> dict[str, str]:
@@ -154,15 +155,18 @@ class Tuner(Format):
                     for option, value, sign in zip(self.options, self.course[-1], signs)
                 ]
             )
-        self.stage = {option.name: value for option, value in zip(self.options, self.course[-1])}
+        for values in self.course[len(self.sums) - 1 :]:
+            self.sums.append([total + value for total, value in zip(self.sums[-1], values)])
+        self.stage = {name: float(value) for name, value in self.values().items()}
 
     def take(self, store: Store, records: Sequence[Record]) -> None:
         self.resume(store)
 
     def values(self) -> dict[str, str]:
         """The means of the course once it has settled, since its last step is mostly noise."""
-        settled = zip(*self.course[len(self.course) // 4 :])
-        return {o.name: o.text(statistics.fmean(own)) for o, own in zip(self.options, settled)}
+        early = len(self.course) // 4
+        sums, count = zip(self.options, self.sums[early], self.sums[-1]), len(self.course) - early
+        return {o.name: o.text((whole - unsettled) / count) for o, unsettled, whole in sums}
 
     def size(self) -> Size:
         games = self.in_order.games_in_deal

@@ -104,6 +104,8 @@ def test_a_tune_keeps_its_engines_warm_and_resumes(desk, restart):
     process.wait()
     run = desk.run(**keys)
     assert (run.count(), len(run.tuning)) == (2 * keys["deals"], keys["deals"] + 1)
+    settled = run.tuning.Depth[len(run.tuning) // 4 :].mean()
+    assert run.format.stage == {"Depth": run.tuned().value[0]} == {"Depth": int(settled + 0.5)}
     settings = [[line for line in log if line.startswith("setoption")] for log in desk.logs("seen")]
     assert max(map(len, settings)) == 1 if restart else len(settings) == 4
     with run.reader() as reader:
