@@ -5,12 +5,18 @@ import math
 import random
 from collections import Counter
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, count, islice
+from statistics import NormalDist, fmean, median, stdev
+from types import SimpleNamespace
 
+import numpy as np
+
+from arena.formats.sprt import MOST_REPEATS, Evidence
 from arena.ratings.deals import Contest, Deal, Finish
 from arena.ratings.elo import ELO_PER_LOGIT, Ratings
 from arena.ratings.likelihood import log_likelihood_ratio
 from arena.ratings.sequential import bounds
+from arena.results.reader import NumberedDeal
 
 FIELDS = {
     2: [[0, 0], [100, -100], [300, 100, -100, -300]],
@@ -20,6 +26,21 @@ FIELDS = {
 PAYOFFS = {
     "small pots": {-2: 0.15, -1: 0.3, 1: 0.3, 2: 0.25},
     "rare disaster": {-50: 0.02, -1: 0.28, 1: 0.7},
+}
+# Matches without chance or openings: how often a game leaves its usual line, and the first
+# engine's results on that line from each seat. Any other game is one of two, a win and a loss.
+REPEATERS = {
+    "always the same": (0.0, (1, 1)),
+    "randomise": (1.0, (1, 1)),
+    "now and then": (0.03, (1, 0)),
+}
+# Each field gives the chance that a row beats a column. Only the last has a cycle.
+CIRCLES = {
+    "6 equal": np.full((6, 6), 0.5),
+    "12 in a row": 1 / (1 + 10 ** (np.subtract.outer(range(12), range(12)) / 10)),
+    "3, one tie from a cycle": np.array([[0, 0.9, 0.5], [0, 0, 0.9], [0, 0, 0]]),
+    "4, two ties from a cycle": np.array([[0, 0.9, 0.5, 0.5], [0, 0, 0.9, 0.9], *[[0.5] * 4] * 2]),
+    "3 in a cycle at 65%": np.array([[0, 0.65, 0.35], [0, 0, 0.65], [0, 0, 0]]),
 }
 LUCK = 0.5  # how often a game reuses its deal's luck, which ties a deal's games together
 
@@ -111,10 +132,89 @@ def sprt_errors(model: str, elo1: float, draws: float, trials: int) -> list[floa
     return rates
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trials", type=int, default=1000)
-    trials = parser.parse_args().trials
+def pair_of_games(names: str, wins: tuple[int, ...]) -> Deal:
+    one, other = names
+    return Deal("", tuple(Contest((Finish(one, 2 - won), Finish(other, 1 + won))) for won in wins))
+
+
+def repeating_deals(kind: str, rng: random.Random) -> Iterator[tuple[tuple[int, ...], Evidence]]:
+    """Yields each deal's results, with what an SPRT makes of the deals so far."""
+    (strays, usual), evidence, games = REPEATERS[kind], Evidence(), []
+    store = SimpleNamespace(starts=lambda _, deals: games[2 * deals.start : 2 * deals.stop])
+    for number in count():
+        lines = [rng.randrange(2) if rng.random() < strays else 2 + won for won in usual]
+        games += enumerate(lines)
+        evidence.add(store, NumberedDeal(number, None, tuple(lines), 0))
+        yield tuple(line % 2 for line in lines), evidence
+
+
+def repeat_intervals(kind: str, deals: int, trials: int) -> tuple[float, float]:
+    """How often the interval holds the true gap of 0, and its median width over the deals' own."""
+    rng, held, widths = random.Random(1), 0, []
+    for _ in range(trials):
+        results, (*_, evidence) = zip(*islice(repeating_deals(kind, rng), deals))
+        kinds = [
+            pair_of_games("ab", wins)._replace(copies=n, distinct=n if evidence.varied else 1)
+            for wins, n in Counter(results).items()
+        ]
+        row = next(row for row in Ratings(kinds).rows("b") if row.engine == "a")
+        held += row.low <= 0 <= row.high
+        shares = list(map(fmean, results))
+        mean, error = fmean(shares), stdev(shares) / math.sqrt(deals)
+        own = 2 * NormalDist().inv_cdf(0.975) * ELO_PER_LOGIT * error
+        widths.append((row.high - row.low) * mean * (1 - mean) / own if own else math.inf)
+    return held / trials, median(widths)
+
+
+def repeat_passes(kind: str, trials: int) -> float:
+    """How often an SPRT of 0 against 50 normalized Elo passes one of two equal engines."""
+    rng, (lower, upper), passed = random.Random(1), bounds(0.05, 0.05), 0
+    for _ in range(trials):
+        counts = [0] * 5
+        for wins, evidence in repeating_deals(kind, rng):
+            counts[2 * sum(wins)] += 1
+            ratio = log_likelihood_ratio(counts, 0, 50, "normalized")
+            ratio *= evidence.distinct() / evidence.deals
+            if not lower < ratio < upper or evidence.deals - evidence.distinct() >= MOST_REPEATS:
+                break
+        passed += ratio >= upper
+    return passed / trials
+
+
+def cycle_notes(field: str, deals: int, trials: int) -> float:
+    """How often a round robin's notes name a cycle."""
+    rng, chances, named = np.random.default_rng(1), CIRCLES[field], 0
+    pairs = list(combinations(range(len(chances)), 2))
+    win = np.array([chances[pair] for pair in pairs])
+    split = 2 * win * (1 - win) * (1 - LUCK)
+    odds = np.stack([1 - win - split / 2, split, win - split / 2], axis=1)
+    for drawn in rng.multinomial(deals, odds, (trials, len(pairs))).tolist():
+        ratings = Ratings(
+            pair_of_games(chr(97 + one) + chr(97 + other), wins)._replace(copies=n, distinct=n)
+            for (one, other), counts in zip(pairs, drawn)
+            for wins, n in zip([(0, 0), (1, 0), (1, 1)], counts)
+            if n
+        )
+        named += any("cycle" in note for note in ratings.notes())
+    return named / trials
+
+
+def print_repeats(trials: int) -> None:
+    print("pair             coverage and width at 20, 100 and 500 deals  false H1")
+    for kind in REPEATERS:
+        found = [repeat_intervals(kind, deals, trials) for deals in (20, 100, 500)]
+        figures = [f"{held:7.1%} {width:5.2f}" for held, width in found]
+        print(f"{kind:16}", *figures, f"{repeat_passes(kind, trials):11.1%}", flush=True)
+
+
+def print_cycles(trials: int) -> None:
+    print("field                     a cycle is named at 20, 100 and 1,000 deals")
+    for field in CIRCLES:
+        shares = [cycle_notes(field, deals, trials) for deals in (20, 100, 1000)]
+        print(f"{field:24}", *(f"{share:6.1%}" for share in shares), flush=True)
+
+
+def print_ratings(trials: int) -> None:
     print("sides  kind        deals  coverage in each field")
     for sides, one_winner in ((2, True), (4, True), (4, False)):
         for deals in (10, 100):
@@ -125,16 +225,40 @@ def main() -> None:
             ]
             kind = "one winner" if one_winner else "scored"
             print(f"{sides:5}  {kind:10} {deals:6} ", *(f"{s:.1%}" for s in shares), flush=True)
+
+
+def print_payoffs(trials: int) -> None:
     print("payoffs        deals    Elo   mean")
     for kind in PAYOFFS:
         for deals in (10, 100, 1000):
             shares = payoff_coverage(kind, deals, trials)
             print(f"{kind:14} {deals:5}", *(f"{share:6.1%}" for share in shares), flush=True)
+
+
+def print_sprt(trials: int) -> None:
     print("model       elo1  draws  false H1  false H0")
     for model in ("normalized", "logistic"):
         for draws in (0.0, 0.4):
             alpha, beta = sprt_errors(model, 50, draws, trials)
             print(f"{model:10} {50:5} {draws:6.0%} {alpha:9.1%} {beta:9.1%}", flush=True)
+
+
+PARTS = {
+    "ratings": print_ratings,
+    "payoffs": print_payoffs,
+    "sprt": print_sprt,
+    "repeats": print_repeats,
+    "cycles": print_cycles,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--trials", type=int, default=1000)
+    parser.add_argument("--part", choices=PARTS, help="run only this one")
+    given = parser.parse_args()
+    for part in [given.part] if given.part else PARTS:
+        PARTS[part](given.trials)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import dataclasses
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import Literal
 
 from arena.config.format_keys import SprtKeys
@@ -15,12 +15,12 @@ from arena.formats.summary import (
     Size,
     SprtSummary,
 )
-from arena.ratings.deals import Deal
+from arena.ratings.deals import Deal, varies
 from arena.ratings.likelihood import levels, log_likelihood_ratio, ratio_of_shares
 from arena.ratings.sequential import Sprt, bounds, sprt, sprt_of_shares
 from arena.referee.jobs import Record
 from arena.results.manifest import Manifest
-from arena.results.reader import Reader
+from arena.results.reader import NumberedDeal, Reader
 from arena.results.store import Store
 
 MOST_REPEATS = 50  # of earlier deals, in a row; then no new ones are to be had
@@ -48,6 +48,26 @@ def payoff_ratio(
     return sorted([0.0, ratio, ratio_of_shares(own, games, elo0, elo1, model)])[1]
 
 
+class Evidence:
+    """Counts one label's deals. Equal ones count once, until the engines are seen to vary."""
+
+    def __init__(self) -> None:
+        self.deals, self.traces, self.varied = 0, set[int](), False
+        self.games: dict[Hashable, int] = {}
+        self.looked = 0  # at the games of so many deals
+
+    def add(self, reader: Reader, found: NumberedDeal) -> None:
+        self.deals += 1
+        self.traces.add(found.trace)
+        if self.distinct() < self.deals:
+            # Deals that were played ahead must not count, or the test would depend on its workers.
+            unseen, self.looked = range(self.looked, found.number + 1), found.number + 1
+            self.varied = varies(reader.starts(found.table, unseen), self.games)
+
+    def distinct(self) -> int:
+        return self.deals if self.varied else len(self.traces)
+
+
 class SprtMatch(Format):
     Keys = SprtKeys
     default_deals = None
@@ -64,7 +84,7 @@ class SprtMatch(Format):
         self.counts = [0] * (2 * self.games_in_sample + 1)
         self.shares: Counter[float] = Counter()  # finer counts, for payoffs
         self.results: Counter[int] = Counter()  # of the patch: 1 ahead, 0 level, -1 behind
-        self.traces: set[tuple[str, int]] = set()
+        self.evidence = {label: Evidence() for label in self.sides}
         self.repeats_in_a_row = 0
         self.course: list[float] = []
         self.stage = Ratio(0, self.lower, self.upper)
@@ -92,11 +112,11 @@ class SprtMatch(Format):
 
     def resume(self, reader: Reader) -> None:
         for deals in self.in_order.take(reader):
-            known = len(self.traces)
+            known = self._distinct()
             for found in deals:
                 self._count(found.deal)
-                self.traces.add((found.deal.label, found.trace))
-            self.repeats_in_a_row = 0 if len(self.traces) > known else self.repeats_in_a_row + 1
+                self.evidence[found.deal.label].add(reader, found)
+            self.repeats_in_a_row = 0 if self._distinct() > known else self.repeats_in_a_row + 1
             self.course.append((1 - self._repeated()) * self._ratio())
             self.stage = Ratio(self.course[-1], self.lower, self.upper)
             decided = not self.lower < self.course[-1] < self.upper
@@ -128,8 +148,11 @@ class SprtMatch(Format):
                 ahead = (result > 0.5) - (result < 0.5)
                 self.results[ahead if one == patch else -ahead] += 1
 
+    def _distinct(self) -> int:
+        return sum(evidence.distinct() for evidence in self.evidence.values())
+
     def _repeated(self) -> float:
-        return 1 - len(self.traces) / sum(self.counts) if self.traces else 0.0
+        return 1 - self._distinct() / sum(self.counts) if any(self.counts) else 0.0
 
     def state(self) -> Sprt:
         keys = {**self.test.model_dump(), "repeated": self._repeated()}
@@ -171,7 +194,7 @@ class SprtMatch(Format):
             baseline,
             self.test,
             self.state(),
-            len(self.traces),
+            self._distinct(),
             self._given_up(),
             times,
             commits,

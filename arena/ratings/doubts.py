@@ -1,8 +1,11 @@
 """What a table of ratings cannot know, as sentences for its reader."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
+from statistics import NormalDist
 
+from arena.ratings.fit import Fit
 from arena.ratings.graph import components
 from arena.ratings.payoffs import Payoff
 from arena.ratings.tally import Tally
@@ -10,6 +13,7 @@ from arena.ratings.tally import Tally
 _MOST_NAMES = 8
 _MOST_GROUPS = 10
 _MOST_GAPS = 3
+_FALSE_CYCLES = 0.05  # the most that a field without a cycle risks being told of one
 
 
 def _listed(names: list[str]) -> str:
@@ -61,6 +65,24 @@ def unbounded(engines: list[str], tally: Tally, shown: Collection[str]) -> list[
     ]
     findings += gaps[:_MOST_GAPS] + ["and so on"] * bool(gaps[_MOST_GAPS:])
     return [f"{'; '.join(findings)}: no limit to such a gap is known."] if findings else []
+
+
+def cycle(engines: list[str], fit: Fit, shown: Collection[str]) -> list[str]:
+    """Names three engines that beat each other in a circle, if each lead is beyond chance."""
+    level = -NormalDist().inv_cdf(_FALSE_CYCLES / max(1, math.comb(len(engines), 3)))
+    beats, beaten_by = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
+    for ahead, behind in fit.clear_leads(level):
+        if engines[ahead] in shown and engines[behind] in shown:
+            beats[engines[ahead]].add(engines[behind])
+            beaten_by[engines[behind]].add(engines[ahead])
+    for one in sorted(beats):
+        for other in sorted(beats[one]):
+            if thirds := beats[other] & beaten_by[one]:
+                return [
+                    f"{one} beats {other}, {other} beats {min(thirds)} and {min(thirds)} beats "
+                    f"{one}, each beyond chance. Ratings cannot show a cycle; the crosstable does."
+                ]
+    return []
 
 
 def forfeited(rows: list[Payoff]) -> list[str]:

@@ -192,6 +192,7 @@ class Ratings:
         if not self._games:
             return ["There are no games yet, so nothing is known of any rating."]
         notes, repeated = self.unlinked(shown) + self.unbounded(shown), +self._repeated
+        notes += doubts.cycle(self.engines, self.fit, shown or self._index)
         if repeated.total() >= NOTABLE_REPEATS * self._games:
             more = "'openings: {random: 2}'" if repeated.keys() - varied else "more openings"
             notes.append(

@@ -84,6 +84,18 @@ class Fit:
                 break
         return strength
 
+    def clear_leads(self, level: float) -> list[list[int]]:
+        """The pairs in which the first leads by over `level` standard errors, in their own deals.
+
+        The leader is taken to have lost one more deal, since a sample may miss a rare, large loss.
+        """
+        pairs, graph, deals = self.pairs, self.graph, self.distinct[self.pairs.deal]
+        surplus, loss = pairs.won - pairs.played / 2, np.zeros(len(graph.first))
+        np.maximum.at(loss, graph.link, pairs.played / 2)
+        lead, squares = graph.by_link(deals * surplus), graph.by_link(deals * surplus**2)
+        ends = np.where(lead > 0, [graph.first, graph.second], [graph.second, graph.first])
+        return list(ends.T[np.abs(lead) - loss > level * np.sqrt(squares + loss**2)].tolist())
+
     @cached_property
     def errors(self) -> "Errors":
         return Errors(self)

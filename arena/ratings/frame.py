@@ -12,7 +12,7 @@ from arena.ratings.deals import PAYOFF_COLUMNS, Contest, Deal, Finish
 from arena.ratings.elo import Anchor, Rating, Ratings, rating_frame
 
 _Z = 1.959964
-_NO_FORFEIT = ("", "0", "0.0", "false", "no", "none")
+_FALSE = ("", "0", "0.0", "false", "no", "none")
 _REQUIRED = ("game_id", "engine", "rank")
 _NUMBERS = ("rank", "score", "sides", *PAYOFF_COLUMNS)
 
@@ -20,8 +20,8 @@ _NUMBERS = ("rank", "score", "sides", *PAYOFF_COLUMNS)
 def rate(frame: pd.DataFrame, anchor: Anchor | None = None) -> pd.DataFrame:
     """The Elo table of a frame with a row per seat or side: `game_id`, `engine` and `rank`.
 
-    It uses `deal`, `side`, `sides`, `score`, `forfeit`, `label` and `fingerprint`, if there.
-    Where `min_score` and `max_score` are given, the results go by the score.
+    It uses `deal`, `side`, `sides`, `score`, `forfeit`, `label`, `fingerprint` and `varied`, if
+    there. Where `min_score` and `max_score` are given, the results go by the score.
 
     >>> games = pd.DataFrame({"game_id": [1, 1], "engine": ["a", "b"], "rank": [1, 2]})
     >>> rate(games).elo.round().tolist()
@@ -47,7 +47,21 @@ def rating_rows(frame: pd.DataFrame, anchor: Anchor | None) -> tuple[list[Rating
     partial: list[Any] = []
     ratings = Ratings(frame_deals(frame, partial))
     lacking = [f"{len(partial)} games lack a side, and were left out."] if partial else []
-    return ratings.rows(anchor), ratings.notes() + lacking
+    return ratings.rows(anchor), ratings.notes() + lacking + _reused_ids(frame)
+
+
+def _reused_ids(frame: pd.DataFrame) -> list[str]:
+    """Warns of a `game_id` that seems to stand for several games."""
+    game = [name for name in ("label", "deal", "game_id") if name in frame]
+    owner = "side" if "side" in frame and frame["side"].notna().all() else "engine"
+    # The seats of a team share their side, and agree in their engine and rank.
+    rows = frame.drop_duplicates([*game, "side", "engine", "rank"]) if owner == "side" else frame
+    ids = rows["game_id"][rows.duplicated([*game, owner])].unique()
+    return [
+        f"One {owner} has several results under {len(ids):,} of the game ids, such as {first}. "
+        "Each id is rated as one game: give every game its own, and related games one 'deal'."
+        for first in ids[:1]
+    ]
 
 
 def _rows(frame: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
@@ -61,6 +75,8 @@ def _rows(frame: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
         return [own if pd.isna(value) else value for value, own in zip(given, fallback)]
 
     games, zeros = frame["game_id"].tolist(), [0] * len(frame)
+    # Between engines that vary no game repeats another, so each is its own trace.
+    traces = zip(column("varied", zeros), games, column("fingerprint", games))
     return zip(
         column("label", zeros),
         column("deal", games),
@@ -71,7 +87,7 @@ def _rows(frame: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
         column("score", zeros),
         column("forfeit", zeros),
         column("sides", zeros),
-        column("fingerprint", games),
+        (trace if str(varied).lower() in _FALSE else (game,) for varied, game, trace in traces),
         zip(*(column(name, zeros) for name in PAYOFF_COLUMNS)),
     )
 
@@ -98,7 +114,7 @@ def frame_deals(frame: pd.DataFrame, partial: list[Any]) -> Iterator[Deal]:
         if any(ends):
             payoffs[label, deal] = _checked(score, *ends)
         finishes = games_by_deal[label, deal].setdefault(game, {})
-        forfeited = str(forfeit).lower() not in _NO_FORFEIT or (
+        forfeited = str(forfeit).lower() not in _FALSE or (
             side in finishes and finishes[side].forfeited
         )
         finishes[side] = Finish(engine, rank, score, forfeited)

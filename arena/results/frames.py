@@ -18,6 +18,7 @@ MAX_OWN_KEYS = 50
 _DTYPES: dict[Any, Any] = {
     str: "string",
     str | None: "string",
+    bool: "bool",
     int: "int64",
     int | None: "Int64",
     float: "float64",

@@ -53,6 +53,7 @@ class SeatRow(NamedTuple):
     moves: int
     sides: int
     fingerprint: int
+    varied: bool
 
 
 class MoveRow(NamedTuple):
@@ -160,7 +161,7 @@ def _as_one(team: list[Seat]) -> Seat:
 
 
 def seat_rows(reader: Reader, by_side: bool = False) -> Iterator[SeatRow]:
-    points = seat_points(reader)
+    points, is_varied = seat_points(reader), functools.cache(reader.is_varied)
     for game in reader.games():
         spec, seats, shares = reader.manifest.labels[game.label], game.seats, points(game)
         game_id, deal, sides = reader.game_id(game.number), reader.deal_id(game), spec.side_count
@@ -185,6 +186,7 @@ def seat_rows(reader: Reader, by_side: bool = False) -> Iterator[SeatRow]:
                 moves=seat.moves,
                 sides=sides,
                 fingerprint=game.fingerprint ^ luck,
+                varied=is_varied(game.table, game.label),
             )
 
 
