@@ -123,18 +123,14 @@ def _check_room(spec: EngineSpec, messages: str) -> None:
 
 
 def build(
-    spec: EngineSpec,
-    setup: Surroundings,
-    seconds: float,
-    stop: threading.Event | None = None,
-    handed_in: bool = False,
+    spec: EngineSpec, setup: Surroundings, seconds: float, stop: threading.Event | None = None
 ) -> Built:
     """`Built.problem` is the program's fault. The machine's is raised, as `ArenaError`."""
     # `memory` is for play: a compiler may well need more.
     builder = dataclasses.replace(spec, command=spec.build, memory=None)
     try:
         room = 0
-        if handed_in:  # half of a small disk is left to the ladder
+        if spec.handed_in:  # half of a small disk is left to the ladder
             room = min(MAX_BYTES, max(_LEAST_ROOM, shutil.disk_usage(spec.folder).free // 2))
         with tempfile.TemporaryFile() as log:
             try:

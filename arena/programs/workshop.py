@@ -40,9 +40,7 @@ class Workshop:
     def build(self, spec: EngineSpec, record: StoredEngine) -> None:
         if spec.build:
             self.say(f"building {spec.name}")
-            record.build_log, problem = build(
-                spec, self.setup, self.build_seconds, self.stop, bool(record.hand_in)
-            )
+            record.build_log, problem = build(spec, self.setup, self.build_seconds, self.stop)
             if problem:
                 raise InputError(problem)
 

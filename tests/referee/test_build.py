@@ -19,8 +19,9 @@ pytestmark = pytest.mark.once
 
 
 def built(folder, line, stop=None, seconds=600, handed_in=True, **keys):
+    keys["handed_in"] = handed_in
     spec = EngineSpec("a", ("./bot",), str(folder), build=("sh", "-c", line), copy="1", **keys)
-    return build(spec, Setup({}, {}), seconds, stop, handed_in)
+    return build(spec, Setup({}, {}), seconds, stop)
 
 
 def test_a_build_is_stopped_on_request(tmp_path):
