@@ -56,12 +56,8 @@ def _check_hand_ins(plan: Plan, folder: Path, warn: Callable[[str], None]) -> No
 
 def check_machine(plan: Plan, folder: Path, warn: Callable[[str], None]) -> None:
     config = plan.config
-    local = not config.cluster
     _check_hand_ins(plan, folder, warn)
     if check_sandbox(plan, folder) and config.seed and len(config.seed) < SAFE_SEED_LENGTH:
         warn("a bot can guess a seed this short, and then the cards: leave 'seed' out")
-    if config.affinity and not (local and hasattr(os, "sched_setaffinity")):
+    if config.affinity and (config.cluster or not hasattr(os, "sched_setaffinity")):
         raise InputError("'affinity' needs Linux, and is for local workers only")
-    count, cores = worker_count(plan), core_count()
-    if local and count > cores:
-        warn(f"{count} workers share {cores} cores, so engines may lose on time")

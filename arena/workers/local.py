@@ -59,11 +59,7 @@ class Pace:
 
 class LocalWorkers:
     def __init__(
-        self,
-        setup: Setup,
-        size: int,
-        affinity: bool | None,
-        warn: Callable[[str], None] = lambda _: None,
+        self, setup: Setup, size: int, affinity: bool | None, warn: Callable[[str], None]
     ) -> None:
         raise_file_limit()
         self.setup, self.warn = setup, warn

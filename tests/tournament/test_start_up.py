@@ -1,6 +1,7 @@
 """Broken entrants, and a machine with little to spare."""
 
 import resource
+import time
 
 import psutil
 import pytest
@@ -92,9 +93,24 @@ def test_too_few_files_is_an_error_and_no_forfeit(desk):
     assert desk.stored() == 0
 
 
-def test_more_workers_than_cores_is_a_warning(desk):
-    desk.play("--workers", psutil.cpu_count() + 1, engines=[puppet("a"), puppet("b")])
-    assert "may lose on time" in desk.last.stderr
+@pytest.mark.slow
+@pytest.mark.alone
+@pytest.mark.parametrize(
+    ("work", "warned"),
+    [("sleep 0.1", False), ("i=0; while [ $((i += 1)) != 30000 ]; do :; done", True)],
+)
+def test_more_workers_than_cores_is_a_warning_only_if_the_engines_compute(desk, work, warned):
+    (desk.folder / "bot.sh").write_text(
+        "while read a b c; do case $a in hai) echo wants legal; echo haiok;; legal) m=$b;;"
+        f" isready) echo readyok;; go) {work}; echo bestmove $m;; quit) exit;; esac; done"
+    )
+    engines = [{"name": name, "command": f"sh bot.sh {name}"} for name in "ab"]
+    file = desk.write(engines=engines, deals=10**4, workers=psutil.cpu_count() + 1)
+    process = desk.start("run", file)
+    wait_until(desk.stored)
+    time.sleep(4)
+    process.terminate()
+    assert ("may lose on time" in process.communicate()[1]) == warned
 
 
 def test_affinity_pins_the_engines(desk):
