@@ -28,7 +28,7 @@ MAX_BYTES = 10**9  # of a hand-in's folder
 MAX_DEPTH = 100
 _LEAST_ROOM = 250 * 10**6  # a machine that has less is to blame if a build runs out
 _BLOCK = 4096  # even an empty file or folder takes room
-_LEAST_SHARE = 0.05  # of a wait for a core counts, so that every build ends
+_LEAST_SHARE = 0.02  # of a wait for a core counts, so that every build ends
 _MAX_OUTPUT = 10_000_000
 _LOCALE = {"LC_ALL": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8", "LANGUAGE": ""}
 
