@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
@@ -87,8 +87,7 @@ class Run(Results):
 
     def _standings(self, everyone: bool) -> pd.DataFrame:
         with self.reader() as reader:
-            rated = partial(self.rating_rows, None, None)
-            return standings(reader, self.format, rated, everyone, self.rated)
+            return standings(self, reader, self.format, everyone)
 
     def sprt(self) -> Sprt:
         return self._as(SprtMatch, "an sprt").state()

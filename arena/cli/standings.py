@@ -4,11 +4,13 @@ import typer
 
 from arena.cli.shared import Folder, Style, StyleOption
 
+_DECIMALS = 4  # of the marks, which go into a gradebook
+
 
 def standings(
     folder: Folder,
     everyone: Annotated[
-        bool, typer.Option("--all", help="Also those left out, with the reason; a roster's marks.")
+        bool, typer.Option("--all", help="Also those left out, with the reason; a class's marks.")
     ] = False,
     style: StyleOption = Style.TABLE,
 ) -> None:
@@ -25,6 +27,10 @@ def standings(
     run = Run(folder)
     frame, roster = run.standings(everyone), run.stored.roster
     if style in (Style.TABLE, Style.MD):
-        own = list(frame.columns[: len(roster.columns)]) if everyone and roster else []
-        frame = frame[[*own, *standings_for_people(run, everyone).columns]]
+        shown = standings_for_people(run, everyone)
+        for place, title in enumerate(roster.columns if everyone and roster else ()):
+            shown.insert(place, title, frame[title], allow_duplicates=True)
+        frame = shown
+    elif "best" in frame:
+        frame = frame.round(_DECIMALS)
     print_frame(frame, style)

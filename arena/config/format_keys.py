@@ -13,7 +13,7 @@ from arena.ratings.sequential import MODELS, bounds
 
 class RoundRobinKeys(Section):
     tables: Annotated[int, whole(1, 100_000)] | None = Field(
-        default=None, description="Play a balanced sample of a round robin's tables"
+        default=None, description="The size of a balanced sample of tables"
     )
 
 
@@ -88,5 +88,6 @@ FORMAT_KEYS: dict[str, type[Section]] = {
     "knockout": KnockoutKeys,
     "sprt": SprtKeys,
     "ladder": LadderKeys,
+    "marking": RoundRobinKeys,
     "tune": TuneKeys,
 }

@@ -217,6 +217,12 @@ class CommonKeys(Section):
             raise InputError("with 'games', each game has its own 'options'", "options")
         if not (self.engines or self.takes_entries):
             raise InputError("the file must have 'engines' or 'entries'", "engines")
+        if (
+            self.format == "marking"
+            and "tables" in self.model_fields_set
+            and not dict(self)["tables"]
+        ):
+            raise InputError("in a marking run, 'tables' must be a number", "tables")
         given = {key for key in self.model_fields_set if getattr(self, key) is not None}
         for key in sorted(given - FORMAT_KEYS[self.format].model_fields.keys()):
             for name, owner in FORMAT_KEYS.items():

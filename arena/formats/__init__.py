@@ -5,6 +5,7 @@ from arena.formats.base import Format
 from arena.formats.gauntlet import Gauntlet
 from arena.formats.knockout import Knockout
 from arena.formats.ladder import Ladder
+from arena.formats.marking import Marking
 from arena.formats.round_robin import RoundRobin
 from arena.formats.sprt import SprtMatch
 from arena.formats.swiss import Swiss
@@ -18,6 +19,7 @@ FORMATS: dict[str, type[Format]] = {
     "knockout": Knockout,
     "sprt": SprtMatch,
     "ladder": Ladder,
+    "marking": Marking,
     "tune": Tuner,
 }
 

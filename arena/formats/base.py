@@ -9,6 +9,7 @@ from arena.errors import InputError
 from arena.formats.summary import PlayedTable, Size, Stage, Summary
 from arena.ratings.standings import Pairing, Scores, Standing
 from arena.referee.jobs import GameOptions, Job, Record
+from arena.results.engines import StoredEngine
 from arena.results.manifest import Manifest, RunSettings
 from arena.results.reader import Reader
 from arena.results.store import Store
@@ -74,7 +75,6 @@ class Format:
     seeds: ClassVar = slice(0)
     takes_more_deals: ClassVar = True  # on resuming
     has_versions: ClassVar = False  # whether a changed program joins as a new version
-    takes_final_versions: ClassVar = False  # whether a hand-in that `is_final` joins even so
     # The tables that sum a run up, in order, and the columns of its standings that matter.
     shows: ClassVar[tuple[str, ...]] = ("ratings",)
     columns: ClassVar[tuple[str, ...]] = ("score", "games", "share", "sonneborn_berger")
@@ -115,6 +115,10 @@ class Format:
         """Whether engines may join this run, without changing its past."""
         return False
 
+    def takes_version(self, engine: StoredEngine) -> bool:
+        """Whether this program may take the place of its entrant's earlier one."""
+        return self.has_versions
+
     def carry_over(self, new: RunSettings) -> dict[str, Any]:
         """The settings that `new` must have to go on with this run: its own, but for the changes
         that are allowed."""
@@ -152,6 +156,10 @@ class Format:
         if gone := set(self.entrants) - set(self._active()):
             done -= sum(row[2] for row in reader.table_progress() if gone.intersection(row[1]))
         return max(0, sum(count or 0 for count in counts) - done)
+
+    def unfinished(self, reader: Reader) -> list[str]:
+        """The engines that are still due games, in a run that is not finished."""
+        return self._active()
 
     def standings(self, reader: Reader, engines: list[str]) -> list[Standing]:
         scores = Scores()

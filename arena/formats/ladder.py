@@ -170,6 +170,11 @@ class Ladder(Format):
         self.in_play -= len(jobs)
         self.dropped |= bool(jobs)
 
+    def _wanted(self, label: str, field: int) -> int:
+        """How many games a version's tables must play for it to have its quota."""
+        deals = math.ceil(self.quota / self._games_each(label))
+        return deals * self._games_in_deal(label, self._size(label, field))
+
     def _games_for(self, label: str, played: list[int]) -> int:
         """The fewest more games for a field whose tables have played so many for each engine.
 
@@ -178,8 +183,7 @@ class Ladder(Format):
         size = self._size(label, len(played))
         if size < 2:
             return 0
-        in_deal = self._games_in_deal(label, size)
-        wanted = math.ceil(self.quota / self._games_each(label)) * in_deal
+        in_deal, wanted = self._games_in_deal(label, size), self._wanted(label, len(played))
         due = [max(0, wanted - games) for games in played]
         left = max(*due, math.ceil(sum(due) / size))
         return left if any(played) else math.ceil(left / in_deal) * in_deal
@@ -188,12 +192,20 @@ class Ladder(Format):
         played = [0] * len(self._active())
         return Size({label: self._games_for(label, played) for label in self.sides}, "at least")
 
-    def games_left(self, reader: Reader) -> int:
+    def _played(self, reader: Reader) -> dict[str, list[int]]:
+        """By label, how many games each active version's tables have played."""
         played = {label: Counter[str]() for label in self.sides}
         for label, table, games, _ in reader.table_progress():
             played[label].update(dict.fromkeys(table, games))
-        field = self._active()
-        return sum(
-            self._games_for(label, [games[name] for name in field])
-            for label, games in played.items()
-        )
+        return {label: [games[name] for name in self._active()] for label, games in played.items()}
+
+    def games_left(self, reader: Reader) -> int:
+        return sum(self._games_for(*played) for played in self._played(reader).items())
+
+    def unfinished(self, reader: Reader) -> list[str]:
+        return [
+            name
+            for label, played in self._played(reader).items()
+            for name, games in zip(self._active(), played)
+            if games < self._wanted(label, len(played))
+        ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import json
 import math
 import re
@@ -35,7 +36,7 @@ def cell(column: str, value: Any) -> str:
     if value is None or type(value).__name__ == "NAType" or value != value:
         return ""
     if isinstance(value, float):
-        return format(value, _PATTERNS.get(column, ".2f"))
+        return format(value, _PATTERNS.get("share" if column.startswith("vs_") else column, ".2f"))
     return printable(str(value))
 
 
@@ -120,6 +121,8 @@ def print_frame(frame: pd.DataFrame, style: str = "table") -> None:
     if style == "json":
         print(json.dumps(records(frame), indent=1))
     elif style == "csv":
+        if isinstance(sys.stdout, io.TextIOWrapper):  # it is a file for programs, in any locale
+            sys.stdout.reconfigure(encoding="utf-8", errors="replace")
         print(printable_lines(csv_text(frame)), end="")
     else:
         print_table(frame_table(frame), style)

@@ -122,7 +122,8 @@ def conclusion(summary: Summary) -> list[str]:
         return [headline(summary), *lines, verdict(summary)]
     if isinstance(summary, TuneSummary):
         pairs = ", ".join(f"{_yaml_key(o.name)}: {o.value}" for o in summary.options)
-        heading = f"The values after {summary.deals:,} of {summary.of:,} deals:"
+        deals = f"{summary.deals:,} of {summary.of:,} deals"
+        heading = f"The values after {deals}, as means of the last three quarters:"
         return [heading, f"  options: {{{pairs}}}"]
     if isinstance(summary, RoundsSummary):
         return [f"{summary.champion} is the champion."] * bool(summary.champion) + [

@@ -311,7 +311,7 @@ def test_from_downloads_to_marks_and_a_final(course, capfd):
     done = desk.command("standings", "results/cup", "--all", "--format", "csv")
     assert "stranger_999_555003_bot.py matches nobody" in done.stderr
     marks = {row["id"]: row for row in csv.DictReader(io.StringIO(done.stdout))}
-    assert sorted((i, r["name"], r["roster_score"], r["status"]) for i, r in marks.items()) == [
+    assert sorted((i, r["name"], r["score"], r["status"]) for i, r in marks.items()) == [
         ("0101", "Ada", "1", "active"),
         ("102", "Al", "2", "active"),
         ("103", "Bo", "3", "active"),

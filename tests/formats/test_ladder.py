@@ -48,8 +48,10 @@ def test_versions_come_and_old_games_stay(desk, versions):
     ]
     assert run.ratings().set_index("engine").elo["a@1"] == pytest.approx(1500)
     standings = run.standings(all=True)
-    assert sorted(standings.engine) == ["a@2", "b@1", "greedy", "random"]
-    assert standings.elo.is_monotonic_decreasing
+    beside = ["a@1", "b@2"] if versions == "all" else []
+    assert sorted(standings.engine) == sorted(["a@2", "b@1", "greedy", "random", *beside])
+    assert standings.dropna(subset="place").entrant.tolist() in (["a", "b"], ["b", "a"])
+    assert standings.elo.dropna().is_monotonic_decreasing
     assert "b@2 was left out" in standings.set_index("engine").reason["b@1"]
     assert desk.run(**{**keys, "ladder": {"games": 60, "versions": versions}}).engines.equals(
         run.engines

@@ -45,7 +45,8 @@ class Reading:
     def places(self) -> dict[str, Place]:
         """By entrant."""
         rows = self.standings[list(Place._fields)].itertuples(index=False)
-        return {self.engines[place.engine].entrant: place for place in map(Place._make, rows)}
+        entrants = {e.name: e.entrant for e in standing_versions(self.run.stored.engines).values()}
+        return {entrants[p.engine]: p for p in map(Place._make, rows) if p.engine in entrants}
 
     @cached_property
     def games(self) -> dict[str, list[catalogue.Batch]]:

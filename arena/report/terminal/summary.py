@@ -5,30 +5,31 @@ from __future__ import annotations
 import dataclasses
 import json
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from arena.analysis.run import Run
+from arena.contest.marks import without_roster
 from arena.formats.summary import SprtSummary, Summary, TuneSummary
-from arena.lazy import Lazy
+from arena.lazy import pd
 from arena.report.game_text import debug_line
 from arena.report.tables import print_frame, print_notes, print_ratings
 from arena.report.wording import advice, conclusion, shown_folder
 from arena.results.export import records
 from arena.results.printable import printable, say
 
-if TYPE_CHECKING:
-    import pandas as pd
-else:
-    pd = Lazy("pandas")
-
 
 def standings_for_people(run: Run, everyone: bool = False) -> pd.DataFrame:
     """Only the columns that matter in the run's format."""
-    frame = run.standings(everyone)
-    payoff = ["payoff"] if "payoff" in frame else []
-    shown = frame[["place", "engine", *run.format.columns, *payoff, "forfeits"]]
-    if everyone:
-        shown = shown.assign(status=frame["status"], reason=frame["reason"].str.partition("\n")[0])
+    frame = without_roster(run.standings(everyone), run.stored.roster if everyone else None)
+    shares = [name for name in frame if f"{name}_low" in frame]  # against the baselines
+    figures = [*run.format.columns, *shares, "payoff", "forfeits"]
+    shown = frame.filter(
+        ["place", "best", "worst", "engine", "commit", *figures, "status", "reason"]
+    )
+    if "commit" in shown:
+        shown["commit"] = shown["commit"].str[:10]
+    if "late" in frame and frame["late"].any():
+        shown.insert(len(shown.columns) - 1, "late", frame["late"].map({True: "late"}))
     return shown
 
 
@@ -111,6 +112,6 @@ def facts(run: Run) -> dict[str, Any]:
             "ratings": records(ratings),
             **({"standings": records(run.standings())} if "standings" in run.format.shows else {}),
             **({"payoffs": records(run.payoffs())} if run.stored.has_payoffs else {}),
-            "notes": ratings.attrs["notes"],
+            "notes": ratings.attrs["notes"] + run.payoffs().attrs.get("notes", []),
             **_summary_facts(run.format.summary(reader)),
         }
