@@ -5,11 +5,13 @@ resumes.
 
 A program is the files that its command, its options and its `files` name, and all the code that
 those load. Such a file is never taken for the bot's output, unless its name ends in `.log`. A file
-that this code mentions, or that is in a folder which it is given, is part of the program too,
-unless the bot is seen to write it. The rest of the engine's own folder only may be, so a change
-there is noted with the results.
+that the program's code or text files mention, or that is in a folder which it is given, is part of
+the program too, unless the bot is seen to write it. The rest of the engine's own folder only may
+be, so a change there is noted with the results.
 """
 
+import contextlib
+import functools
 import hashlib
 import math
 import os
@@ -24,7 +26,7 @@ from pathlib import Path
 from arena.errors import InputError
 from arena.games.registry import file_of, game_version, plug_in_code
 from arena.identity import loads
-from arena.identity.hashes import file_hash, stamp
+from arena.identity.hashes import file_hash, size_of, stamp
 from arena.identity.packing import PackedBot
 from arena.processes.launch import (
     PYTHON,
@@ -96,9 +98,14 @@ def _folders(words: Iterable[str], places: Collection[Path]) -> set[Path]:
         for path in found
         if path.parts[2:]  # or it is one such as /tmp
         and not any(place.is_relative_to(path) for place in (*places, Path.home()))
-        and os.access(path, os.R_OK)
-        and not _is_spare(path, os.listdir(path))
+        and not _is_spare(path, _listing(path))
     }
+
+
+def _listing(folder: Path) -> list[str]:
+    with contextlib.suppress(OSError):
+        return os.listdir(folder)
+    return []
 
 
 class _Mentions:
@@ -108,8 +115,26 @@ class _Mentions:
         self.folder, self.nearby = folder, nearby
         self.files, self.folders = set[Path](), set[Path]()
         self.names = set[str]()  # that look like a file's
-        for code in filter(loads.is_code, found):
+        self.read = set(filter(loads.is_code, found))
+        for code in self.read:
             self.add(loads.mentions(code), code)
+
+    def follow(self, paths: Iterable[Path], hidden: Collection[Path]) -> bool:
+        """Read the scripts and texts among these for more names. Returns whether any was new."""
+        new = {*paths}.difference(self.read, hidden)
+        self.read |= new
+        listing = functools.cache(lambda place: {"", ".", "..", "~", *_listing(place)})
+        for path in new:
+            if loads.is_script(path):
+                loaded = loads.loaded_by(path, self.folder, [path.parent, self.folder])
+                self.files.update(filter(_can_be_own, loaded))
+                self.add(loads.mentions(path), path)
+            elif words := loads.named_in_text(path):
+                # Most words of a book or a table lead nowhere, and need not be looked for.
+                starts = listing(self.folder) | listing(path.parent)
+                own = {w for w in words if w.split("/")[0] in starts or _FILE_NAME.fullmatch(w)}
+                self.add(own, path)
+        return bool(new)
 
     def add(self, own: set[str], source: Path | None = None) -> None:
         words = {*own, *(word.lstrip("/") for word in own)}
@@ -120,25 +145,24 @@ class _Mentions:
         inner |= _folders(words, inner)
         paths = {*loads.existing(words, homes | inner), *(p for p in self.nearby if p.name in own)}
         self.files.update(filter(_can_be_own, paths))
-        if source is None or loads.is_script(source):  # a binary's words are mostly its compiler's
+        code = source if source and loads.is_code(source) else None
+        if not code or loads.is_script(code):  # a binary's words are mostly its compiler's
             self.folders |= inner
-        names = filter(_FILE_NAME.fullmatch, loads.quoted(source) if source else own)
+        names = filter(_FILE_NAME.fullmatch, loads.quoted(code) if code else own)
         self.names.update(name for name in names if not _COMPILED_FROM.fullmatch(name))
-
-
-def _size(path: Path) -> int:
-    return sum(stamp(path)[:1])
 
 
 def _within(folders: Iterable[Path], max_bytes: float = math.inf) -> set[Path]:
     parts = (list(islice(walk(folder), MAX_NEARBY)) for folder in folders)
-    return {path for part in parts if sum(map(_size, part)) < max_bytes for path in part}
+    return {path for part in parts if sum(map(size_of, part)) < max_bytes for path in part}
 
 
 def _word(path: Path, spec: EngineSpec) -> str:
     """The path from the engine's folder."""
     if path.is_relative_to(spec.folder):
-        return str(path.relative_to(spec.folder))
+        word = str(path.relative_to(spec.folder))
+        # The command's first word stands for its program, which may be another on the PATH.
+        return f"./{word}" if word == spec.command[0] and path != locate(spec, word) else word
     return os.path.relpath(path, os.path.realpath(spec.folder))
 
 
@@ -163,14 +187,20 @@ def _with_data(
     mentions.add(texts)
     shown = {*spec.command, *spec.options.values()}  # the values of `env` stay out of the store
     words = [word for word in _arguments(spec) if word in shown or word not in spec.env.values()]
-    # Where it names a folder but no file there, it makes up their names as it runs.
-    whole = mentions.folders.difference(*(path.parents for path in (*mentions.files, *found)))
-    data = _within(_folders(words, [folder])) | _within(whole, _MAX_FOLDER_BYTES)
-    said = mentions.files | {path for path in data if not loads.is_code(path)}
+    said, data = set[Path](), _within(_folders(words, [folder]))
+    while True:
+        # Where it names a folder but no file there, it makes up their names as it runs.
+        whole = mentions.folders.difference(*(path.parents for path in (*mentions.files, *found)))
+        data |= _within(whole, _MAX_FOLDER_BYTES)
+        said |= {path for path in mentions.files if not _COMPILED_FROM.fullmatch(path.name)}
+        said |= {
+            p for p in data - said if not (loads.is_code(p) or _COMPILED_FROM.fullmatch(p.name))
+        }
+        if not mentions.follow([*found, *said], hidden):
+            break
     files = {word: File("part", file_hash(path)) for word, path in parts.items()}
-    for path in sorted((nearby | said).difference(parts.values(), hidden)):
-        is_data = path in said and not _COMPILED_FROM.fullmatch(path.name)
-        files[_word(path, spec)] = File("mentioned" if is_data else "nearby", file_hash(path))
+    for path in sorted((nearby | mentions.files | said).difference(parts.values(), hidden)):
+        files[_word(path, spec)] = File("mentioned" if path in said else "nearby", file_hash(path))
     places = [folder, *sorted(mentions.folders)]
     wanted = (_word(joined(p, expanded(w)), spec) for p in places for w in sorted(mentions.names))
     for word in (*words, *islice(wanted, MAX_NEARBY)):
@@ -191,7 +221,7 @@ def of_command(spec: EngineSpec, shared: set[Path], hidden: set[Path]) -> dict[s
     ]
     search = spec.env.get("PYTHONPATH", os.environ.get("PYTHONPATH", "")).split(os.pathsep)
     roots = [folder, *(joined(folder, entry) for entry in search if entry)]
-    queue += loads.launched(words, roots)
+    queue += (p for p in loads.launched(words, roots) if p != folder / words[0])
     queue += loads.existing(_arguments(spec), [folder])
     if _SHELLS.intersection(map(os.path.basename, words)):
         queue += [path for word in words[1:] for path in loads.in_shell(word, [folder])]
@@ -227,15 +257,19 @@ def of_bot(spec: EngineSpec, bot: PackedBot, hidden: set[Path]) -> dict[str, Fil
 
 
 def _game_files(game_id: str) -> list[list[Path]]:
-    """A plug-in game's own code, and the user's other files that it loads or mentions."""
+    """A plug-in game's own code, the files that it loads or mentions, and those that they name."""
     homes = plug_in_code(game_id)
     files = [file for home in homes for file in (walk(home) if home.is_dir() else [home])]
     own = [file for file in files if file.suffix in (".py", ".so")]
     if not own:
-        return [[], []]
+        return [[], [], []]
     folder = homes[0].parent
     found = _with_all_loaded(own, folder, [folder, *loads.installed_roots()], ())
-    return [own, sorted({*found, *_Mentions(folder, found, files).files}.difference(own))]
+    mentions = _Mentions(folder, found, files)
+    others = {*found, *mentions.files}.difference(own)
+    while mentions.follow(mentions.files, ()):
+        pass
+    return [own, sorted(others), sorted(mentions.files.difference(own, others))]
 
 
 def all_game_files(game_ids: Iterable[str]) -> tuple[str, ...]:
@@ -245,7 +279,7 @@ def all_game_files(game_ids: Iterable[str]) -> tuple[str, ...]:
 
 def check_game_modules(game_id: str) -> None:
     """Python has one module of a name, so a game could get the helper of another."""
-    own, others = _game_files(game_id)
+    own, others, _ = _game_files(game_id)
     for file in others if file_of(game_id) else ():
         if file.suffix == ".py" and file.parent == own[0].parent and file.stem.isidentifier():
             found = sys.modules.get(file.stem) or find_spec(file.stem)
@@ -258,12 +292,12 @@ def check_game_modules(game_id: str) -> None:
 
 def game_code_hash(game_id: str, options: Mapping[str, object]) -> str | None:
     """It starts with the hash of the game's own code. Our own games have none."""
-    version, (own, others) = game_version(game_id), _game_files(game_id)
+    version, (own, others, more) = game_version(game_id), _game_files(game_id)
     if not (version or own):
         return None
     words = (value for value in options.values() if isinstance(value, str))
     others += loads.existing(words, [Path.cwd()])
-    digests = (_digest(map(file_hash, paths))[:16] for paths in (own, others) if paths)
+    digests = (_digest(map(file_hash, paths))[:16] for paths in (own, others, more) if paths)
     return f"({version})" * bool(version) + " ".join(digests)
 
 
@@ -286,4 +320,4 @@ def build_inputs(spec: EngineSpec, skipped: Collection[Path]) -> str:
 
 
 def _quick_hash(path: Path) -> str:
-    return " ".join(map(str, stamp(path)[:2])) if _size(path) > _LARGE_BYTES else file_hash(path)
+    return " ".join(map(str, stamp(path)[:2])) if size_of(path) > _LARGE_BYTES else file_hash(path)

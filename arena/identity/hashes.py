@@ -37,6 +37,10 @@ def file_hash(path: Path) -> str:
     return digest
 
 
+def size_of(path: Path) -> int:
+    return sum(stamp(path)[:1])
+
+
 def changed_files(spec: EngineSpec, earlier: dict[str, str]) -> list[str]:
     """The words in `earlier` whose file has another hash now."""
     if spec.builtin:

@@ -16,6 +16,7 @@ from urllib.parse import unquote
 from arena.processes.launch import expanded, joined, with_values
 
 _MAX_SCANNED_BYTES = 5_000_000
+_MAX_TEXT_BYTES = 100_000  # a longer text is data, and no settings
 _SCRIPTS = {".py", ".js", ".mjs", ".cjs", ".sh", ".rb", ".pl"}
 _COMPILED = {".class", ".jar", ".so", ".wasm"}
 _SITES = {"site-packages", "dist-packages"}
@@ -214,3 +215,25 @@ def quoted(path: Path) -> set[str]:
     """The words in a file of code that are whole strings, and may be the names of files."""
     words = re.findall(rb"""["'\0]([\w./-]{4,})(?=["'\0])""", read_start(path))
     return set(map(bytes.decode, words))
+
+
+def named_in_text(path: Path) -> set[str]:
+    """The values and the words in a short text file, such as one of settings."""
+    text = read_start(path, _MAX_TEXT_BYTES + 1)
+    if len(text) > _MAX_TEXT_BYTES or b"\0" in text or path.suffix in (".md", ".rst", ".html"):
+        return set()
+    values = {value.strip() for value in re.split(r"""[\n"'=:,;<>()[\]{}]""", os.fsdecode(text))}
+    return values | {word for value in values for word in value.split() if re.search("[./]", word)}
+
+
+def imported_names(name: str, source: bytes) -> set[str]:
+    """The words by which a source file of an entry may bring in another."""
+    if name.lower().endswith(".py"):
+        steps = (step for block in python_blocks(source) for step in python_steps(block))
+        return {
+            p for s in steps if s.opname.startswith("IMPORT_") for p in str(s.argval).split(".")
+        }
+    text = re.sub(r"//.*|/\*[\s\S]*?(?:\*/|\Z)", "", source.decode(errors="ignore"))
+    if not name.lower().endswith(".java"):  # which needs no import for a class beside it
+        text = " ".join(re.findall(r"\b(?:import|from|require|include|mod)\b.*", text))
+    return set(re.findall(r"[\w-]+", text))

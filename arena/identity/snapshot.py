@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
-from arena.identity.loads import is_script, is_system, read_start
+from arena.identity.loads import is_script, is_system, named_in_text, read_start
 from arena.processes.launch import expanded, joined, locate, with_values
 from arena.processes.spec import EngineSpec
 from arena.results.engines import StoredEngine
@@ -36,6 +36,7 @@ class Snapshot:
             word: path
             for word in (*with_values(spec.command), *spec.options.values())
             if (path := joined(self.home, expanded(word))) in paths.values() and not is_system(path)
+            if path == locate(spec, word)  # or it is a namesake of the program on the PATH
         }
         places = [self.home, *map(Path, roots), *(path.parent for path in named.values())]
         self.files = {
@@ -50,6 +51,8 @@ class Snapshot:
         # What it reaches by an absolute path, it goes on reading there.
         code = [paths[word] for word in record.fingerprint.files if is_script(paths[word])]
         texts = [*texts, *spec.env.values(), *spec.init, *(w for w in spec.command if " " in w)]
+        data = record.fingerprint.hashes("part", "mentioned")
+        texts += [text for word in data for text in named_in_text(paths[word]) if "/" in text]
         spelled = b" ".join([*map(read_start, code), *(t.encode(errors="replace") for t in texts)])
         homes = (
             re.escape(os.fsencode(p)) for p in {self.home, *(p.parent for p in self.files.values())}

@@ -53,6 +53,7 @@ class Program:
     home: str = ""  # the folder of its own files, if it plays with them
     sources: tuple[Path, ...] = ()  # what it is copied from, if it does not
     withdrawn: bool = False
+    is_range: bool = False  # then each of its commits is a version, apart from the others
 
     @classmethod
     def read(cls, name: str, own: Engine, defaults: EngineKeys, base: Path) -> Self | None:

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -71,9 +72,17 @@ class EntryProgram(Program):
         record.source = self.sources[0].name
         return entries.read_entry(self.sources[0], keys)
 
-    def prepare(self, record: StoredEngine, shop: Workshop, last: StoredEngine | None) -> None:
+    @property
+    def keys(self) -> ProgramKeys:
         given = self.settings.model_dump(include=set(ProgramKeys.model_fields))
-        entry = self.unpack(record, ProgramKeys.model_construct(**given))
+        return ProgramKeys.model_construct(**given)
+
+    def prepare(self, record: StoredEngine, shop: Workshop, last: StoredEngine | None) -> None:
+        self.store(self.unpack(record, self.keys), record, shop, last)
+
+    def store(
+        self, entry: entries.Entry, record: StoredEngine, shop: Workshop, last: StoredEngine | None
+    ) -> None:
         command, build = entry.command, entry.build
         record.own_recipe = not (self.settings.command or self.settings.build)
         same_files = last and last.stored_copy == _copy_name(entry, last.settings)
@@ -84,8 +93,6 @@ class EntryProgram(Program):
         record.stored_copy = _copy_name(entry, record.settings)
         record.fingerprint.content = entry.content
         record.left_out = [*record.left_out, *entry.left_out]
-        if record.hand_in:
-            record.hand_in.starts_builtin = entries.starts_builtin(entry)
         if last and not (shop.has_versions or same_files):
             return  # a hand-in's first copy plays on, and any other change is refused
 
@@ -94,13 +101,18 @@ class EntryProgram(Program):
             shop.build(self.launch(record, shop.copies, self.env), record)
 
         shop.keep(record, make)
-        if self.origin:  # an option may name a file that is kept out of the project, as weights are
-            for word in record.settings.options.values():
-                own, copied = joined(self.origin, word), shop.copies / record.stored_copy / word
-                if os.path.isfile(own) and not os.path.exists(copied):
-                    record.paths[word] = str(own)
-            spec = self.launch(record, shop.copies, self.env)
-            record.fingerprint.paths = fingerprint.of_copy(spec)
+        home = shop.copies / record.stored_copy / entry.home
+        lacking = [w for w in record.settings.options.values() if not os.path.exists(home / w)]
+        self.find_outside(lacking, record, shop)
+
+    def find_outside(self, words: Iterable[str], record: StoredEngine, shop: Workshop) -> None:
+        """An option may name a file that is kept out of the project, as weights are."""
+        if self.origin:
+            paths = {word: joined(self.origin, word) for word in words}
+            record.paths = {word: str(path) for word, path in paths.items() if os.path.isfile(path)}
+            record.fingerprint.paths |= fingerprint.of_copy(
+                self.launch(record, shop.copies, self.env)
+            )
 
     def mark(self, shop: Workshop, last: StoredEngine | None) -> object:
         return entries.signature([*self.sources, *outside_files(last)])

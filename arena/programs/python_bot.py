@@ -1,7 +1,9 @@
 """A `Bot` that was given to `arena.run`. It plays from a pickle, beside its own modules."""
 
+import contextlib
 import hashlib
 import pickle
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -16,8 +18,34 @@ from arena.programs.base import settings_of
 from arena.programs.command import Command, home_of
 from arena.programs.workshop import Workshop
 from arena.results.engines import StoredEngine
+from arena.results.reader import reading
+from arena.results.schema import FILE_NAME, PROGRAMS
 from arena.results.upgrade import keep_old_digest
 from arena.rules.chance import derive
+
+_PRIVATE = 0o600  # a bot's values may hold a key to a service
+
+
+def drop_pickles(folder: Path) -> None:
+    """Delete the copies of bots that the run in `folder` lacks, or that will not play again."""
+    pickles, engines = list(folder.glob(f"{PROGRAMS}/*/{PACKED_FILE}")), []
+    with contextlib.suppress(InputError, OSError):  # a damaged store may yet need them all
+        if pickles and (folder / FILE_NAME).exists():
+            with reading(folder) as reader:
+                engines = reader.manifest.engines
+        # A version on trial may give way to the one before it.
+        trials = {e.entrant for e in engines if e.first_forfeits is not None and not e.problem}
+        bots = {e.stored_copy for e in engines if e.kind == "python"}
+        needed = {
+            e.stored_copy
+            for e in engines
+            if e.kind != "python" or e.status == "active" or (e.replaced and e.entrant in trials)
+        }
+        for file in pickles:
+            if file.parent.name not in needed:
+                shutil.rmtree(file.parent, ignore_errors=True)
+            elif file.parent.name in bots:
+                file.chmod(_PRIVATE)  # earlier releases left it open
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,6 +84,7 @@ class PythonBot(Command):
             if snapshot:
                 snapshot.write(folder)
                 start, path = ".", [*map(snapshot.place, path), *path]
+            (folder / PACKED_FILE).touch(_PRIVATE)
             (folder / PACKED_FILE).write_bytes(pickle.dumps((start, path)) + bot.data)
 
         shop.keep(record, write)

@@ -13,11 +13,13 @@ _WIDTH = 4.5  # inches
 _MOST_LABELLED_CELLS = 14
 
 
-def _axes(rows: list[str], row_height: float = 0.28) -> Axes:
+def _axes(run: Results, rows: list[str], row_height: float = 0.28) -> Axes:
     """With a row for each engine, the best on top."""
     figure = Figure((_WIDTH, min(60, 0.9 + row_height * len(rows))), dpi=200, layout="constrained")
     axes = figure.subplots()
-    axes.set_yticks(range(len(rows)), [printable(name) for name in rows], parse_math=False)
+    commits = {e.name: f" ({e.commit[:7]})" for e in run.stored.engines if e.commit}
+    titles = [printable(name) + commits.get(name, "") for name in rows]
+    axes.set_yticks(range(len(rows)), titles, parse_math=False)
     axes.set_ylim(len(rows) - 0.5, -0.5)
     axes.spines[["top", "right"]].set_visible(False)
     return axes
@@ -25,7 +27,7 @@ def _axes(rows: list[str], row_height: float = 0.28) -> Axes:
 
 def _ratings(run: Results, label: str | None) -> Axes:
     table = run.ratings(label)
-    axes, elo = _axes(table["engine"].tolist()), table["elo"]
+    axes, elo = _axes(run, table["engine"].tolist()), table["elo"]
     reach = [elo - table["low"], table["high"] - elo]
     axes.errorbar(elo, range(len(table)), xerr=reach, fmt="o", color=BLUE, capsize=2, markersize=4)
     axes.set_xlabel("Elo, with its 95% interval")
@@ -36,7 +38,7 @@ def _ratings(run: Results, label: str | None) -> Axes:
 def _crosstable(run: Results, label: str | None) -> Axes:
     shares, counts = run.crosstable(label), run.crosstable(label, counts=True).to_numpy()
     names, cells = shares.index.tolist(), shares.to_numpy()
-    axes = _axes(names, 3.2 / max(len(names), 6) + 0.1)
+    axes = _axes(run, names, 3.2 / max(len(names), 6) + 0.1)
     image = axes.imshow(cells, cmap="RdBu", vmin=0, vmax=1, aspect="auto")
     axes.set_xticks(
         range(len(names)), list(map(printable, names)), parse_math=False, rotation=45, ha="right"
@@ -56,7 +58,7 @@ def _think_times(run: Results, label: str | None) -> Axes:
     if label is not None:
         moves = moves[moves["game_id"].isin(run.games["game_id"][run.games["label"] == label])]
     times = dict(iter(moves.groupby("engine")["think_ms"]))
-    axes = _axes(names)
+    axes = _axes(run, names)
     for row, name in enumerate(names):
         if name in times:
             low, lower, median, upper, high = times[name].quantile([0.01, 0.25, 0.5, 0.75, 0.99])

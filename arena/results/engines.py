@@ -46,7 +46,7 @@ class HandIn(BaseModel, defer_build=True):
     marked_late: bool = False  # by the course's system
     deadline: float | None = None  # its entrant's
     uploaded: bool = False  # by a link, so that the organiser has never seen it
-    starts_builtin: str | None = None
+    borrows: str | None = None  # where it mentions the arena's own bots, once that was looked for
 
     @property
     def late(self) -> bool:

@@ -15,14 +15,13 @@ Role = Literal["part", "mentioned", "nearby"]
 class File(NamedTuple):
     role: Role
     hash: str | None  # None while the file is not there, or while the bot may be writing it
-    written: bool = False  # the bot was taken to write it
+    written: Literal["", "maybe", "surely"] = ""  # by the bot; a user too can make a file grow
     copied: bool = False  # the bot reads it from its stored copy
     late: bool = False  # a later sitting found it, so the program's hash does not rest on it
+    size: int = 0  # of a written file, when the last sitting ended
 
     def differs(self, now: str) -> bool:
         """Whether a file with the hash `now` is another one. A late one may be a bot's output."""
-        if self.written:
-            return False
         return now != self.hash and not (now == UNREADABLE and (self.late or not self.hash))
 
 
@@ -50,7 +49,9 @@ class Fingerprint(BaseModel, defer_build=True):
 
     def changes(self, now: "Fingerprint", hash_of: Callable[[str], str]) -> list[str]:
         """The files by which `now` is certainly another program. `hash_of` looks at the disk."""
-        known = [(w, f) for w, f in self.paths.items() if f.hash or w in now.paths]
+        known = [
+            (w, f) for w, f in self.paths.items() if not f.written and (f.hash or w in now.paths)
+        ]
         named = [(w, f) for w, f in known if {f.role, now.paths.get(w, f).role} != {"nearby"}]
         return [w for w, file in named if file.differs(hash_of(w))] + self._gained(now)
 
@@ -67,7 +68,7 @@ class Fingerprint(BaseModel, defer_build=True):
             # Any other file that has come into its folder may be its output.
             elif file.role != "nearby" or word in earlier or word.endswith(".py"):
                 self.paths[word] = file._replace(late=file.role != "nearby")
-        self.paths |= {w: file._replace(hash=None) for w, file in earlier.items() if file.written}
+        self.paths |= {w: file for w, file in earlier.items() if file.written}
         self.built_from, self.content = now.built_from, now.content
-        nearby = ((w, file) for w, file in earlier.items() if file.role == "nearby")
+        nearby = ((w, f) for w, f in earlier.items() if f.role == "nearby" and not f.written)
         return [word for word, file in nearby if file.differs(present.get(word, UNREADABLE))]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 from arena.processes.launch import PACKED_COMMAND
 from arena.results.engines import GAVE_WAY, StoredEngine, newest_versions
@@ -49,7 +49,7 @@ def _fingerprint(old: Keys) -> Fingerprint:
     others = dict.fromkeys([*awaited, *outputs]) | old.get("nearby", {})
     for word, digest in (others | parts).items():
         role: Role = "part" if word in parts else "mentioned" if word in said else "nearby"
-        written = word in outputs
+        written: Literal["", "maybe"] = "maybe" if word in outputs else ""
         paths[word] = File(role, None if written else digest, written, word in copied)
     kind = _Partial if old.get("absent") is None else Fingerprint
     return kind.model_validate(old | {"paths": paths})
@@ -64,7 +64,7 @@ def keep_old_digest(now: StoredEngine, last: StoredEngine | None, old: Callable[
 
 def _engine(old: Keys) -> Keys:
     old = old if old.get("kind") else old | _kind(old)
-    hand_in = {"arrived": old.get("added"), "starts_builtin": old.get("starts_builtin")}
+    hand_in = {"arrived": old.get("added"), "borrows": old.get("starts_builtin")}
     flags = (flag for flag in ("withdrawn", "excluded", "replaced") if old.get(flag))
     return old | {
         "entrant": old.get("entrant") or old["name"],

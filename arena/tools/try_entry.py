@@ -9,15 +9,22 @@ from arena.contest.downloads import sort_out
 from arena.contest.program import HandedIn
 from arena.contest.roster import read_roster
 from arena.errors import InputError
+from arena.identity.hashes import stamp
 from arena.processes.causes import likely_cause
 from arena.processes.sandbox import require_sandbox
 from arena.programs.entries import entry_name
+from arena.programs.entries.unpacking import walk
 from arena.referee.conduct import ConductCheck, Finding
 from arena.referee.single import StartError, checked_referee
 from arena.results.engines import StoredEngine
 from arena.tournament.entrants import keys_for_entry
 from arena.tournament.plan import Plan
 from arena.tournament.preparing import prepared
+
+_IN_THE_SANDBOX = (
+    "the contest has a sandbox, and this trial has none: there a bot has no network, sees no files "
+    "but its own and the system's, and can write only to /tmp"
+)
 
 
 class EntryRefusedError(Exception):
@@ -46,10 +53,12 @@ def try_entry(
         roster = read_roster(file, plan.config.roster)
         owners = sort_out(plan.config.entries, plan.base, roster).files.items()
         name = next((n for n, own in owners if any(f.path.resolve() == path for f in own)), name)
-    keys = keys_for_entry(plan.config, name).model_copy(
-        update={} if may_confine else {"sandbox": False}
+    program = HandedIn.of(
+        name, (path,), keys_for_entry(plan.config, name), plan.config.engine_defaults
     )
-    program = HandedIn.of(name, (path,), keys, plan.config.engine_defaults)
+    if is_freer := program.settings.sandbox and not may_confine:
+        program = dataclasses.replace(program, settings=program.settings.but(sandbox=False))
+        say(_IN_THE_SANDBOX)
     if program.settings.sandbox:
         try:
             require_sandbox()
@@ -60,6 +69,8 @@ def try_entry(
             say(line)
         if reason := records[name].excluded:
             raise EntryRefusedError(reason)
+        copy = Path(setup.engines[name].folder)
+        before = {file: stamp(file) for file in walk(copy, [])}
         try:
             with checked_referee(setup):
                 pass
@@ -71,3 +82,10 @@ def try_entry(
             if finding.fault:
                 finding.fault.detail += likely_cause(setup.engines[name], finding.fault.stderr)
             yield finding
+        written = [file for file in walk(copy, []) if stamp(file) != before.get(file)]
+        if is_freer and written:
+            names = ", ".join(str(file.relative_to(copy)) for file in written[:5])
+            raise EntryRefusedError(
+                f"it writes {names} in its folder, which is read-only in the contest. Unless it "
+                "catches that error, it crashes there: write to stderr, or to /tmp"
+            )

@@ -7,9 +7,11 @@ from pathlib import Path
 
 from arena.config.format_keys import LadderKeys
 from arena.config.model import ProgramKeys
+from arena.contest.lookalikes import borrowed
 from arena.errors import InputError
 from arena.formats import format_of
 from arena.formats.base import own_keys
+from arena.identity.watch import reclaim_outputs
 from arena.processes.launch import doubt_about_program
 from arena.processes.spec import EngineSpec
 from arena.programs.base import Program
@@ -67,13 +69,20 @@ class Field:
                 for engine in own if program.home else ():
                     if not os.path.isdir(engine.folder):  # the project was moved
                         engine.folder = program.home
-                if program.handed_in:  # it plays on while its next hand-in is built
+                    if changed := ", ".join(reclaim_outputs(engine, program.home)):
+                        self.warn(
+                            f"{changed} changed after {engine.name} last played here. If the bot "
+                            "wrote it, delete or empty it, or have its name end in .log"
+                        )
+                if program.handed_in or program.is_range:  # it plays on while the next is built
                     self._play_old(own)
         self.touch()
 
     def merge(self, records: Iterable[StoredEngine]) -> None:
         """Take in programs as they were prepared, in turn."""
-        for now in records:
+        places = {name: place for place, name in enumerate(self.plan.entrants)}
+        # They come as their threads end, and join in the order of the file.
+        for now in sorted(records, key=lambda record: places.get(record.entrant, 0)):
             program = self.plan.entrants.get(now.entrant)
             own = [engine for engine in self.manifest.engines if engine.entrant == now.entrant]
             if program is None or (program.withdrawn and own):
@@ -140,6 +149,8 @@ class Field:
         engine.settings = engine.settings.but(**limits)
         engine.way = engine.folder and os.path.relpath(engine.folder, self.folder.resolve())
         spec = launch_again(engine, self.folder, program.env if program else {})
+        if engine.hand_in and engine.hand_in.borrows is None:
+            engine.hand_in.borrows = borrowed(Path(spec.folder))
         if engine.name not in self.specs or engine.excluded:
             self.unchecked.append(engine.name)
             if doubt := doubt_about_program(spec):
@@ -224,6 +235,8 @@ class Field:
     def _merge_version(
         self, program: Program, now: StoredEngine, versions: list[StoredEngine]
     ) -> None:
+        number = len(versions) + 1
+        versions = [one for one in versions if one.commit == now.commit or not program.is_range]
         good = [engine for engine in versions if not engine.problem]
         unchanged = bool(good) and not now.excluded and self._is_same(program, good[-1], now)
         if unchanged:
@@ -238,7 +251,7 @@ class Field:
             if last.excluded:
                 self._admit(now, last, last.version)  # another try
         else:
-            self._admit(now, None, len(versions) + 1)
+            self._admit(now, None, number)
 
     def checked(self, result: StartResult) -> None:
         """An engine that has played stays in, even if it fails now, and forfeits if it must."""

@@ -119,6 +119,12 @@ def test_check_like_passes_exactly_when_the_contest_took_it(contest, name):
     assert ("may forfeit" in said) == (name == "crash-a")
 
 
+@pytest.mark.parametrize(("name", "said"), [("writer", "it writes x in"), ("c", "has no network")])
+def test_a_check_without_the_sandbox_says_what_differs(contest, name, said):
+    words = ("check", "--like", "cup.yaml", "--no-sandbox", f"in/{name}")
+    assert said in contest.command(*words, code=int(name in BROKEN)).stdout
+
+
 def test_feedback_and_the_public_report_keep_secrets(contest):
     contest.command("feedback", "results/cup", "--out", "feedback")
     contest.command("report", "results/cup", "--public")
@@ -189,7 +195,7 @@ def test_copies_and_mere_launchers_are_named(desk, capfd):
     said = capfd.readouterr().err
     assert len(run.engines) == len(set(run.seats.engine)) == 3
     assert "ada_1_5_bot and bob_2_6_mine handed in identical files" in said
-    assert "lazy only starts the built-in bot random" in said
+    assert "lazy mentions a built-in bot or the arena's search: arena.bots in 'bot.yaml'" in said
 
 
 def test_a_full_disk_stops_the_run_and_blames_nobody(desk, monkeypatch):

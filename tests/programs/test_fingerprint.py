@@ -21,6 +21,7 @@ pytestmark = pytest.mark.once
 
 USES = "import helper\nfrom cached import worth\n"
 READS = "open('book.txt'), open('if_there.npz'), os.path.join('deep', 'er', 'w.npy'), f'eras/{os}'"
+READS += ", 'conf/a.json'"
 BOT = f"""{USES}
 import functools, os, random, arena
 from os import environ
@@ -41,11 +42,15 @@ SNORT = (ROOT / "docs/example-game/snort.py").read_text()
 FILES = {
     "bot.py": f"{USES}def choose():\n    import late\n    {READS}\n",
     "script.py": BOT,
-    "game.py": f"{SNORT}\n{USES}def later():\n    import late\n    open('book.txt')\n",
+    "game.py": f"{SNORT}\n{USES}def f():\n    import late\n    open('book.txt', 'conf/a.json')",
     "run.sh": '#!/bin/sh\nexec python3 "$(dirname "$0")/bot.py" named.bin\n',
     "Makefile": "bot: params.inc\n\tcat params.inc ../outside.inc > bot; chmod +x bot\n",
     "params.inc": "#!/bin/sh\n",
     "../outside.inc": "",
+    "conf/a.json": '{"net": "my net.bin", "more": "b.ini", "soon": "soon.bin", "in": "shards"}',
+    "conf/b.ini": "policy = policy.py",
+    "policy.py": "import policy_helper",
+    **dict.fromkeys(["my net.bin", "policy_helper.py", "shards/1"], ""),
     "helper.py": "import deeper",
     "deeper.py": "DEPTH = 1",
     "cached.py": "import functools\n@functools.cache\ndef worth(): return 1\n",
@@ -76,7 +81,10 @@ KINDS = {
     "game": lambda: {"builtin": "random"},
 }
 CODE = ["helper.py", "deeper.py", "cached.py", "late.py", "book.txt"]
+CODE += ["my net.bin", "policy_helper.py"]  # which only its text files lead to
 DATA = [
+    "soon.bin",
+    "shards/1",
     "option.bin",
     "nets/a.bin",
     "nets/new.bin",
@@ -88,10 +96,10 @@ DATA = [
 VALUES = [("[1, 2]", "[1, 3]"), ("return 1", "return 2"), (", max", ", min"), ("H = 1", "H = 2")]
 CHANGES = {
     "command": ["bot.py", *CODE, *DATA, "named.bin", "later.bin"],
-    "wrapper": ["run.sh", "bot.py", *CODE, *DATA, "named.bin"],
+    "wrapper": ["run.sh", "bot.py", "helper.py", "book.txt", "my net.bin", "named.bin"],
     "built": ["params.inc", "../outside.inc"],
     "python": [*CODE, *DATA, *VALUES, "whole.bin"],
-    "entry": ["bot.py", *CODE, "nets/new.bin"],
+    "entry": ["bot.py", "book.txt", "nets/new.bin"],
     "revision": ["bot.py", "nets/new.bin"],
     "game": ["game.py", *CODE],
 }

@@ -148,6 +148,60 @@ def test_what_a_bot_writes_is_no_change(desk, capfd, writing):
     assert "changed" not in capfd.readouterr().err
 
 
+def test_an_output_that_is_changed_between_sittings_is_the_users(desk, monkeypatch):
+    engines = own_bot(desk, "open('table.dat'), open('stats.txt', 'a').write('x')")
+    book, stats, look = (
+        desk.folder / "mine/table.dat",
+        desk.folder / "mine/stats.txt",
+        ProgramWatch.look_at_data,
+    )
+
+    def add_to_book(watch, **keys):
+        book.write_text("12")
+        return look(watch, **keys)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(ProgramWatch, "look_at_data", add_to_book)
+        desk.run(engines=engines)
+    for file, text in ((book, "123"), (book, "other"), (stats, "other")):
+        before = file.read_text()
+        file.write_text(text)
+        with pytest.raises(ValueError, match=f"'mine' has changed: {file.name}"):
+            desk.run(engines=engines)
+        file.write_text(before)
+    for harmless in (
+        lambda: desk.run("other", engines=engines),
+        stats.unlink,
+        lambda: book.write_text(""),
+    ):
+        harmless()
+        assert desk.run(engines=engines).notes == []
+
+
+def test_a_sitting_that_ends_in_the_start_up_check_makes_no_output_a_change(desk):
+    engines = own_bot(desk, "import time; open('table.dat', 'w').write(str(time.time()))")
+    keys = {"format": "ladder", "deals": None, "ladder": {"games": 2}}
+    desk.run(engines=engines, **keys)
+    with pytest.raises(ValueError, match="failed the start-up check"):
+        desk.run(engines=[*engines, "false"], **keys)
+    assert desk.run(engines=engines, **keys).engines.name.tolist() == ["mine@1", "random"]
+
+
+@pytest.mark.parametrize(
+    "keys", [{}, {"format": "ladder", "deals": None, "ladder": {"games": 2, "versions": "all"}}]
+)
+def test_the_program_on_the_path_plays_and_not_its_namesake_in_the_folder(desk, keys):
+    own_bot(desk)
+    (desk.folder / "bin").mkdir()
+    for place, text in (("bin", STARTER), ("mine", "")):
+        (desk.folder / place / "mybot").write_text(f"#!{sys.executable}\n{text}")
+        (desk.folder / place / "mybot").chmod(0o755)
+    engine = {"command": "mybot", "dir": "mine", "env": {"PATH": str(desk.folder / "bin")}}
+    for _ in range(2):
+        run = desk.run(engines=[engine, "random"], **keys)
+    assert (len(run.engines), len(run.forfeits)) == (2, 0)
+
+
 def test_a_file_that_is_rewritten_again_and_again_is_noted_and_stops_nothing(desk):
     writing = "seed and open('table.dat', 'r+').write(f'x{time.time()}') and time.sleep(0.1)"
     engines = own_bot(desk, f"import random, time\nrandom.seed = lambda seed: {writing}")
@@ -323,7 +377,7 @@ def test_one_folder_is_built_for_each_env_and_a_test_against_itself_is_told(desk
 
 def test_weights_that_change_while_no_game_is_played_are_left_for_a_new_version(desk):
     manifest = desk.run(engines=own_bot(desk, "open('table.dat')")).stored
-    engine, watch = manifest.engines[0], ProgramWatch(manifest)
+    engine, watch = manifest.engines[0], ProgramWatch(manifest, desk.folder)
     before = engine.program_hash()
     watch.add(engine, launch(engine, desk.folder, {}))
     for text in ("1", "22", "3"):

@@ -9,6 +9,7 @@ import threading
 
 import pytest
 from harness import SMALL
+from in_process import command
 
 import arena
 from arena.identity.packing import pack
@@ -144,3 +145,35 @@ def test_a_fresh_run_plays_with_the_generator_that_it_was_given(tmp_path):
         (bot := Lucky()).luck = random.Random(seed)
         run = arena.run(**SMALL, engines=[bot, "random"], out=tmp_path, fresh=True)
     assert run.moves.info_luck.dropna().iloc[0] == pytest.approx(random.Random(2).random())
+
+
+def test_a_pickle_is_private_and_goes_when_nothing_needs_it(tmp_path):
+    class Keyed(arena.Bot):
+        def __init__(self, key):
+            self.key = key
+
+        def choose(self, turn):
+            return turn.legal[0]
+
+    def holders(key):
+        files = [path for path in tmp_path.rglob("*") if path.is_file()]
+        return [(p.name, p.stat().st_mode & 0o777) for p in files if key.encode() in p.read_bytes()]
+
+    def play(key, name="ladder", **keys):
+        return arena.run(**SMALL | keys, engines=[Keyed(key), "random"], out=tmp_path / name)
+
+    for key in ("sk-first", "sk-second"):
+        play(key, format="ladder", deals=None, ladder={"games": 2})
+    run = play("sk-third", "cup")
+    with pytest.raises(ValueError, match="has changed"):
+        play("sk-refused", "cup")
+    play("sk-fresh", "cup", fresh=True)
+    command("report", run.folder)
+    command("export", run.folder, "--out", tmp_path / "all.jsonl")
+    assert holders("sk-first") == holders("sk-refused") == []
+    assert (
+        holders("sk-second")
+        == holders("sk-third")
+        == holders("sk-fresh")
+        == [("bot.pickle", 0o600)]
+    )

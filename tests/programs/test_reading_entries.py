@@ -12,8 +12,10 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from harness import ROOT
 
 from arena.config.model import ProgramKeys
+from arena.contest.lookalikes import borrowed
 from arena.errors import ArenaError, InputError
 from arena.programs import entries
 from arena.programs.entries import choosing, unpacking
@@ -111,6 +113,7 @@ def test_a_layout_is_read_alike_from_a_folder_and_from_any_archive(read, handed_
         (empty("\udce9.py b.py"), r"It holds: b.py, \?.py"),
         (empty("bot.py bot.c"), "bot.c and bot.py"),
         (empty("one.zip two.zip"), "one.zip and two.zip"),
+        ({"a.py": "import b", "b.py": "import a"}, "It holds: a.py, b.py"),
         (empty("a.py b.py"), "It holds: a.py, b.py"),
     ],
 )
@@ -264,14 +267,56 @@ def test_the_signature_follows_the_program_and_not_its_runs(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("files", "name"),
+    ("text", "named"),
     [
-        ({"bot.yaml": "command: python -m arena.bots expert"}, "expert"),
-        ({"bot.py": "from arena.bots.builtin import MctsBot\nMctsBot().run()"}, "mcts"),
-        ({"bot.py": "from arena.bots.builtin import *\nBUILT_IN['greedy']().run()"}, "greedy"),
-        ({"bot.py": "from arena.bots import Bot\nclass MctsBot(Bot):\n def choose(): 1"}, None),
-        ({"bot.py": "import random # beats python -m arena.bots expert"}, None),
+        ("command: python -m arena.bots expert", True),
+        ('command: "{python} -m arena engine expert"', True),
+        ("os.execvp('arena', ['arena', 'engine', 'mcts'])", True),
+        ("from arena.bots.builtin import ExpertBot as Base\n" + "x = 1\n" * 9000, True),
+        ("from arena.bots import kit, search", True),
+        ("from arena import Bot, bots", True),
+        ("import_module('arena.bots.search')", True),
+        ("from arena.games.bridge import expert", True),
+        ("from arena import Bot, Spin, Turn\nimport bots.search, random", False),
+        ("from arena.bots.kit import Bot\nfrom arena.bots import turn\nclass MctsBot: 1", False),
+        ("from arena.games.bridge.rules import Bridge # arena match hex . expert", False),
     ],
 )
-def test_an_entry_that_only_starts_a_built_in_bot(read, files, name):
-    assert entries.starts_builtin(read(files)) == name
+def test_an_entry_that_mentions_a_built_in_bot_or_the_search(tmp_path, text, named):
+    (tmp_path / "README.md").write_text("It beats `arena engine expert`.")
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "lib/any").write_text(text)
+    assert borrowed(tmp_path).endswith(" in 'lib/any'") == named
+
+
+def test_no_starter_mentions_a_built_in_bot():
+    assert borrowed(ROOT / "engines") == ""
+
+
+@pytest.mark.parametrize(
+    ("files", "word"),
+    [
+        (
+            {
+                "agent.py": "import a.b",
+                "a/__init__.py": "",
+                "a/b.py": "from . import (\nc)",
+                "a/c.py": "",
+            },
+            "agent.py",
+        ),
+        ({"agent.py": "def f():\n import util", "util.py": "# import agent"}, "agent.py"),
+        ({"a.js": "const b = require('./b-c')", "b-c.js": "// from a"}, "a.js"),
+        ({"x/a.c": '#include "b.h"', "x/b.c": '#include "b.h"', "x/b.h": ""}, "./bot"),
+        ({"a.rs": "mod b;", "b.rs": ""}, "./bot"),
+        ({"A.java": "class A { B b; }", "B.java": "class B {} /* for A */"}, "A"),
+    ],
+)
+def test_the_source_file_that_no_other_imports_is_the_program(read, files, word):
+    assert read(files).command[-1] == word
+
+
+def test_a_notebook_is_told_how_to_export_itself(read):
+    for content, name in (("{}", "my bot.ipynb"), (zipped({"a/my bot.ipynb": ""}), "a.zip")):
+        with pytest.raises(InputError, match=r"nbconvert --to script --output bot 'my bot\.ipynb'"):
+            read(content, name)

@@ -1,10 +1,7 @@
 """What makes a new version in a ladder, and which versions play."""
 
-import subprocess
-
 import pytest
 from fields import LADDER, STARTER, games_of, hand_in
-from harness import need
 
 import arena
 
@@ -76,49 +73,6 @@ def test_a_version_that_forfeits_all_its_first_games_gives_way(desk):
         assert statuses(run) == {"random": "active", "a@1": "active", "a@2": "replaced"}
     assert games_of(run)["a@2"] < 40
     assert "forfeited all" in run.standings(all=True).set_index("engine").reason["a@1"]
-
-
-@pytest.fixture
-def git(desk):
-    def git(*words):
-        who = ["-c", "user.name=a", "-c", "user.email=a@example.org"]
-        command = [need("git"), "-C", desk.folder, *who, *words]
-        return subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip()
-
-    git("init")
-    return git
-
-
-def test_a_revision_in_a_subfolder_has_its_neighbours_and_its_untracked_weights(desk, git):
-    reads = "open('../common/book.txt'); print('option name Net type string default none')"
-    for name, text in {"bot/bot.py": f"{reads}\n{STARTER}", "common/book.txt": ""}.items():
-        (desk.folder / name).parent.mkdir()
-        (desk.folder / name).write_text(text)
-    git("add", "bot/bot.py", "common")
-    git("commit", "-m", "first")
-    (desk.folder / "bot/net.bin").write_text("1")
-    engines = [{"entry": "git:HEAD", "dir": "bot", "options": {"Net": "net.bin"}}, "random"]
-    for deals in (1, 2):
-        assert desk.run(engines=engines, deals=deals).forfeits.empty
-    (desk.folder / "bot/net.bin").write_text("2")
-    with pytest.raises(ValueError, match=r"has changed: .*bot/net\.bin"):
-        desk.run(engines=engines, deals=3)
-
-
-def test_a_ladder_of_a_revision_gains_a_version_with_each_commit(desk, git):
-    commits, keys = [], {"format": "ladder", "deals": None, "ladder": {"games": 2}}
-    for pick in ("min", "max"):
-        (desk.folder / "bot.py").write_text(STARTER.replace("random.choice", pick))
-        git("add", "bot.py")
-        git("commit", "-m", pick)
-        commits.append(git("rev-parse", "HEAD"))
-        (desk.folder / "bot.py").write_text("unfinished(")
-        run = desk.run(**keys, engines=["git:HEAD", "random"])
-    assert run.engines.commit.dropna().tolist() == commits
-    assert first_moves(run) == {"git:HEAD@1": {"a1"}, "git:HEAD@2": {"c3"}}
-    assert (desk.folder / "bot.py").read_text() == "unfinished("
-    with pytest.raises(ValueError, match="has no revision 'nowhere'"):
-        desk.run(name="other", engines=["git:nowhere", "random"])
 
 
 @pytest.mark.parametrize("build", ["echo '#!{}' > bot", "test -e bot || echo '#!{}' > bot"])

@@ -11,7 +11,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from arena.bots.builtin import BUILT_IN
 from arena.config.model import ProgramKeys
 from arena.config.values import MAX_NAME
 from arena.errors import ArenaError, InputError
@@ -21,12 +20,12 @@ from arena.programs.entries.recipes import BY_SUFFIX, java_class, suffix
 from arena.programs.entries.unpacking import ARCHIVE, MAX_FILES, Files, Unpacker, is_clutter, walk
 
 MAX_NESTING = 3
+PROGRAM_STARTS = (b"#!", b"\x7fELF")
 # A program that has no recipe is still a hand-in, and its author is told why it cannot play.
 _OTHER_PROGRAMS = {".ipynb", ".jar", ".class", ".exe", ".go", ".cs", ".kt", ".ts", ".rb", ".hs"}
 # Stored digests rest on this list.
 _TEXTS = {".c", ".h", ".cc", ".cpp", ".hpp", ".rs", ".java", ".go", ".zig", ".mk", ".toml"}
 _TEXTS |= {".py", ".js", ".sh"}
-_LAUNCHER_BYTES = 2000
 
 
 def _hash(start: str, files: Iterable[tuple[str, bytes]]) -> str:
@@ -43,6 +42,7 @@ class Entry:
     build: list[str] | None
     options: dict[str, str]
     left_out: list[str]  # the files and folders that are not copied
+    home: str = ""  # the folder of its copy that its settings' paths start from
 
     def digest(self, build: Sequence[str] | None) -> str:
         """Names the copy that these files and this build line give."""
@@ -65,8 +65,9 @@ class Entry:
                 path = folder / name
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(data)
-                # Zip files and Windows lose the execute bit, so the contents decide.
-                path.chmod(0o755 if data.startswith((b"#!", b"\x7fELF")) else 0o644)
+                # Zip files and Windows lose the execute bit, so the contents count too.
+                runs = data.startswith(PROGRAM_STARTS) or os.access(path, os.X_OK)
+                path.chmod(0o755 if runs else 0o644)
         except (FileExistsError, IsADirectoryError, NotADirectoryError):
             raise InputError(f"{name!r:.80} is both a file and a folder, or is in one") from None
         except OSError as error:
@@ -102,24 +103,6 @@ def signature(sources: Iterable[Path]) -> int:
             paths = itertools.islice(walk(source, []), MAX_FILES + 1)
             marks += [(path, stamp(path)) for path in (paths if source.is_dir() else [source])]
     return hash(tuple(marks))
-
-
-def starts_builtin(entry: Entry) -> str | None:
-    """The built-in bot that the entry merely starts, by its command or from a few lines."""
-    code = [
-        data
-        for name, data in entry.files.items()
-        if suffix(name) in {*BY_SUFFIX, ".sh"} or data.startswith(b"#!")
-    ]
-    text = " ".join(entry.command)
-    if sum(map(len, code)) <= _LAUNCHER_BYTES:
-        text += re.sub("#.*", "", b"\n".join([b"", *code]).decode(errors="replace"))
-    for name, bot in BUILT_IN.items():
-        started = rf"\barena(\.bots|\W+bot)\W+{name}\b|\bBUILT_IN\W+{name}\b"
-        imported = "arena.bots" in text and re.search(rf"\b{bot.__name__}\b", text)
-        if re.search(started, text) or (imported and "def choose" not in text):
-            return name
-    return None
 
 
 def _as_on_unix(name: str, data: bytes) -> bytes:
@@ -174,6 +157,15 @@ def holds_a_program(name: str, data: bytes) -> bool:
         return False
 
 
+def entry_of(files: Files, organiser: ProgramKeys, unpacker: Unpacker, unwrap: bool) -> Entry:
+    """With `unwrap`, the folders round the program are left out."""
+    files = _opened(files, unpacker, organiser)
+    files = {name: _as_on_unix(name, data) for name, data in sorted(files.items())}
+    program = choosing.choose(files, organiser, unwrap)
+    left_out = sorted(map(_as_text, unpacker.left_out + program.left_out))
+    return Entry(**{**program._asdict(), "left_out": left_out})
+
+
 def read_entry(source: Path, organiser: ProgramKeys) -> Entry:
     """Reads a folder, an archive or one source file.
 
@@ -184,10 +176,6 @@ def read_entry(source: Path, organiser: ProgramKeys) -> Entry:
         files = unpacker.source(source)
         if not (source.is_dir() or ARCHIVE.search(source.name)):
             files = {_own_name(name, data, organiser): data for name, data in files.items()}
-        files = _opened(files, unpacker, organiser)
-        files = {name: _as_on_unix(name, data) for name, data in sorted(files.items())}
-        program = choosing.choose(files, organiser)
+        return entry_of(files, organiser, unpacker, unwrap=True)
     except InputError as error:
         raise InputError(_as_text(str(error))) from None
-    left_out = sorted(map(_as_text, unpacker.left_out + program.left_out))
-    return Entry(**{**program._asdict(), "left_out": left_out})

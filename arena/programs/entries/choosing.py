@@ -14,6 +14,7 @@ from arena.config.document import MAX_FILE_BYTES, decode, parse
 from arena.config.model import ProgramKeys
 from arena.config.section import read_section
 from arena.errors import ArenaError, InputError
+from arena.identity.loads import imported_names
 from arena.processes.launch import PYTHON, SYSTEM_PATH
 from arena.programs.entries import recipes
 from arena.programs.entries.recipes import BY_MARK, BY_SUFFIX, JAVA, MAKE, PROJECTS, suffix
@@ -54,6 +55,11 @@ def unclear(found: Iterable[str]) -> InputError:
 
 
 def _nothing_to_run(files: Files) -> InputError:
+    if notebooks := [name for name in files if suffix(name) == ".ipynb"]:
+        return InputError(
+            "a notebook cannot play. Export it with `jupyter nbconvert --to script --output bot "
+            f"{shlex.quote(posixpath.basename(notebooks[0]))}`, and hand in that bot.py"
+        )
     held = ", ".join(sorted(files)[:10]) + (" and more" if len(files) > 10 else "")
     return InputError(
         "it is not clear how to run it: it has no file called bot or main in Python, C, C++, "
@@ -104,6 +110,17 @@ def marks(files: Files) -> list[str]:
     return found or ([] if code[1:] else code)
 
 
+def _unimported(files: Files) -> list[str]:
+    """The source file that no other imports, if there is just one."""
+    code = [name for name in sources(files) if _base(name) != "__init__.py"]
+    stems = {name: PurePosixPath(name).stem for name in code}
+    used = {
+        w for name in sources(files) for w in imported_names(name, files[name]) - {stems.get(name)}
+    }
+    found = [name for name in code if stems[name] not in used]
+    return [] if found[1:] else found
+
+
 def _organisers_folder(files: Files, organiser: ProgramKeys) -> str | None:
     """The outermost folder in which the organiser's lines find a file that they name."""
     words = {posixpath.normpath(w) for w in (*(organiser.command or ()), *(organiser.build or ()))}
@@ -120,7 +137,7 @@ def _organisers_folder(files: Files, organiser: ProgramKeys) -> str | None:
 
 def _folder(files: Files, organiser: ProgramKeys) -> tuple[str, list[str]]:
     """The program's folder, and the names of the marking files in it."""
-    found = marks(files)
+    found = marks(files) or _unimported(files)
     has_keys = any(_base(name) in _KEYS_FILES for name in found)
     folder = None if has_keys else _organisers_folder(files, organiser)
     if folder is None and organiser.command:
@@ -193,9 +210,12 @@ def _as_run(words: list[str], home: str) -> list[str]:
         raise InputError("its command, or the name of a source file, is not UTF-8 text")
     if re.fullmatch(r"python[\d.]*|py", words[0]):
         words = [PYTHON, *words[1:]]  # the one that has numpy and the kit
-    if not home:
-        return words
-    return ["sh", "-c", f'cd {shlex.quote(f"./{home}")} && exec "$@"', "sh", *words]
+    return in_folder(home, words)
+
+
+def in_folder(home: str, words: list[str]) -> list[str]:
+    line = f'cd {shlex.quote(f"./{home}")} && exec "$@"'
+    return ["sh", "-c", line, "sh", *words] if home else words
 
 
 def _require(tools: Iterable[str], mark: str) -> None:
@@ -214,9 +234,9 @@ def _java_renamed(path: str, files: Files) -> str:
     return wanted
 
 
-def choose(files: Files, organiser: ProgramKeys) -> Choice:
+def choose(files: Files, organiser: ProgramKeys, unwrap: bool) -> Choice:
     folder, found = _folder(files, organiser)
-    top, left_out = _without_wrapping(files, folder)
+    top, left_out = _without_wrapping(files, folder if unwrap else "")
     files = _under(top, files)
     home = folder = folder.removeprefix(top).lstrip("/")
     own = _own_keys(found, _under(home, files))
