@@ -71,7 +71,8 @@ def _check_entry(file: Path, entry: Path, timeout: float, may_confine: bool) -> 
     except EntryRefusedError as refusal:
         say([f"FAIL  {refusal}", f"{file} would leave this entry out."])
         raise typer.Exit(1) from None
-    say([f"{file} would take this entry" + (", but it may forfeit games." if faults else ".")])
+    verdict = f"{file} would take this entry" + ("" if may_confine else " without a sandbox")
+    say([verdict + (", but it may forfeit games." if faults else ".")])
 
 
 def _tell(findings: Iterable["Finding"], mark: str) -> set[str]:

@@ -74,10 +74,10 @@ def reclaim_outputs(engine: StoredEngine, home: str) -> list[str]:
 
 
 class ProgramWatch:
-    def __init__(self, manifest: Manifest, folder: Path | None = None) -> None:
+    def __init__(self, manifest: Manifest, folder: Path) -> None:
         self.manifest = manifest
         # Engines start before the store is opened, so only this tells of a sitting cut off there.
-        self.unsettled = folder / ".unsettled" if folder else Path(os.devnull, "none")
+        self.unsettled = folder / ".unsettled"
         for engine in manifest.engines if self.unsettled.exists() else ():
             engine.fingerprint.paths |= {
                 w: f._replace(hash=None) for w, f in _outputs(engine).items()
@@ -94,7 +94,7 @@ class ProgramWatch:
         if engine.kind == "builtin" or engine.name in self.specs:
             return
         spec = self.specs[engine.name] = replace(spec, folder=engine.folder or spec.folder)
-        if _outputs(engine) and self.unsettled.parent.is_dir():
+        if _outputs(engine):
             self.unsettled.touch()
         for word, file in engine.fingerprint.paths.items():
             watched = _Watched(engine, word, locate(spec, word))
@@ -133,8 +133,7 @@ class ProgramWatch:
                 engine.fingerprint.paths[word] = file._replace(
                     hash=file_hash(path), size=size_of(path)
                 )
-        if self.unsettled.exists():
-            self.unsettled.unlink()
+        self.unsettled.unlink(missing_ok=True)
 
     def engines_have_started(self, names: Collection[str]) -> None:
         """From now on, a file that their settings name is not theirs if it comes."""

@@ -18,6 +18,7 @@ from arena.formats.base import Block, Format, Wait
 from arena.formats.schedule import Schedule
 from arena.formats.summary import Size, Stage
 from arena.identity.watch import ProgramWatch
+from arena.programs.python_bot import drop_pickles
 from arena.referee.jobs import Dropped, Record, Reply, StartCheck, StartResult, Task, Void
 from arena.results.engines import UNCHECKED, standing_versions
 from arena.results.files import LIVE_FOLDER, set_aside
@@ -83,6 +84,7 @@ class Runner:
         plan = self.plan = self.plan.for_run(options.folder, known, options.fresh)
         check_machine(plan, options.folder, warn)
         with locked(options.folder), self.interrupts.listening(), contextlib.ExitStack() as stack:
+            stack.callback(drop_pickles, options.folder)
             if has_secrets(plan):
                 close_to_others(options.folder, warn)
             try:
@@ -101,7 +103,8 @@ class Runner:
                 warn(warning)
             if options.fresh and (options.folder / FILE_NAME).exists():
                 keep = {spec.copy for spec in self.field.specs.values()}
-                warn(f"the old results are now in {set_aside(options.folder, keep)}")
+                drop_pickles(aside := set_aside(options.folder, keep))
+                warn(f"the old results are now in {aside}")
             with writing(options.folder, self.manifest, warn) as store:
                 self.began = True
                 try:
@@ -130,7 +133,7 @@ class Runner:
         if changes:
             raise DifferentRunError(options.folder, changes)
         self.field = Field(self.manifest, plan, options.folder, self.progress.warn)
-        self.programs = ProgramWatch(self.manifest)
+        self.programs = ProgramWatch(self.manifest, options.folder)
         if hand_ins := plan.hand_ins:
             if is_of_format_3(options.folder):
                 carry_over(hand_ins, earlier.engines if earlier else [])
