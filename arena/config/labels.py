@@ -20,6 +20,7 @@ from arena.rules.options import is_none, plain_key
 class PlannedLabel:
     spec: LabelSpec
     game: Game
+    source: str | None  # the game's file, if it was named by its path
     book: list[str]
     book_file: Path | None = None
     shuffled: bool = False
@@ -37,7 +38,7 @@ class PlannedLabel:
             book=book,
             book_file=str(self.book_file) if self.book_file else None,
             shuffled=self.shuffled,
-            source=file_of(spec.game),
+            source=self.source,
             code=code,
             payoffs=self.game.payoffs,
             chance=has_chance(self.game),
@@ -90,10 +91,11 @@ def _label(
         entry.label or spec.id, spec.id, players, game.options, time, random_moves
     )
     if openings.file is None:
-        return PlannedLabel(label_spec, game, [])
+        return PlannedLabel(label_spec, game, file_of(spec.id), [])
     path = find_book(openings.file, base)
     try:
         book = read_book(path, game, openings.plies)
     except InputError as error:
         raise document.error((*(where if entry.openings else ()), "openings"), str(error)) from None
-    return PlannedLabel(label_spec, game, book, path, openings.order == "random", openings.plies)
+    shuffled = openings.order == "random"
+    return PlannedLabel(label_spec, game, file_of(spec.id), book, path, shuffled, openings.plies)

@@ -41,7 +41,7 @@ def reasons(shown: list[StoredEngine], engines: list[StoredEngine]) -> list[str 
     for engine in shown:
         # An old version that plays beside the later ones stands in for none of them.
         latest = newest[engine.entrant] if engine is standing[engine.entrant] else engine
-        cause = engine.reason(latest)
+        cause = engine.reason(latest) or (engine.hand_in or HandIn()).passed_over
         found.append((one_line(cause or ""), remarks.get(engine.entrant)))
     return ["; ".join(filter(None, own)) or None for own in found]
 

@@ -47,6 +47,7 @@ class HandIn(BaseModel, defer_build=True):
     deadline: float | None = None  # its entrant's
     uploaded: bool = False  # by a link, so that the organiser has never seen it
     borrows: str | None = None  # where it mentions the arena's own bots, once that was looked for
+    passed_over: str | None = None  # why the run that it was taken from refused a later one
 
     @property
     def late(self) -> bool:

@@ -85,6 +85,8 @@ def read_entrants(
         except InputError as error:
             raise document.error(("engines", place), str(error)) from None
     for name, entry in entries.items():
+        if name in programs and programs[name].handed_in:
+            raise InputError(f"both 'from' and 'entries' have a program of {name}: keep one")
         name += " (entry)" if name in programs else ""
         programs[name] = dataclasses.replace(entry, name=name)
     return programs

@@ -19,6 +19,7 @@ from arena.contest.roster import id_key, read_roster
 from arena.contest.upgrade import check_upgrade, is_of_format_3
 from arena.errors import InputError, nearest
 from arena.formats import FORMATS, format_of
+from arena.games.registry import remember_file
 from arena.identity.fingerprint import all_game_files, check_game_modules, game_code_hash
 from arena.processes.launch import joined
 from arena.processes.spec import EngineSpec
@@ -112,6 +113,9 @@ class Plan:
     def draft(self) -> Manifest:
         """The manifest of a new run, before anything is known of the engines but their names."""
         config, system = self.config, FORMATS[self.config.format]
+        for planned in self.labels.values():
+            if planned.source:  # a run that was read since may have named its own copy
+                remember_file(planned.spec.game, planned.source)
         return Manifest(
             run_id=secrets.token_hex(4),
             name=self.name,
@@ -164,11 +168,12 @@ def make_plan(document: Document, file: Path | None = None) -> Plan:
     for planned in plan.labels.values():
         check_game_modules(planned.spec.game)
     barred = {own.name for own in config.engines if own.name and own.withdrawn and is_bare(own)}
+    marking = config.format == "marking"
     for place, own in enumerate(config.engines):
         try:
             if own.earlier_run:
                 plan.qualifiers[place] = best_of_run(
-                    own, config.engine_defaults, plan.base, barred, environment_of
+                    own, config.engine_defaults, plan.base, barred, environment_of, marking
                 )
         except InputError as error:
             raise document.error(("engines", place), str(error)) from None

@@ -14,6 +14,7 @@ from arena.programs.earlier import Earlier
 from arena.results.engines import (
     HandIn,
     StoredEngine,
+    newest_versions,
     standing_versions,
 )
 from arena.results.manifest import Manifest
@@ -52,7 +53,11 @@ class _Marked(Earlier):
 
 def _whole_class(manifest: Manifest, barred: Collection[str]) -> list[StoredEngine]:
     """A record for each entrant from which anything came."""
+    newest = newest_versions(manifest.engines)
     entries = [engine for engine in standing_versions(manifest.engines).values() if engine.hand_in]
+    for engine in entries:
+        if engine.hand_in and not (engine.problem or engine.withdrawn):
+            engine.hand_in.passed_over = engine.reason(newest[engine.entrant])
     for name, came in manifest.roster.no_program.items() if manifest.roster else ():
         entries.append(StoredEngine(name=name, entrant=name, kind="entry", hand_in=HandIn()))
         entries[-1].problem = NO_PROGRAM.format(came)
@@ -72,7 +77,7 @@ def best_of_run(
     base: Path,
     barred: Collection[str],
     environment: Environment,
-    marking: bool = False,
+    marking: bool,
 ) -> Qualifiers:
     """`barred` are the names to pass over. A `marking` run takes every entrant, as itself."""
     from arena.analysis.run import Run  # it loads numpy
