@@ -28,8 +28,10 @@ def find_move(reply: str, names: list[str]) -> str:
     named = re.findall(rf"(?i)(?<![\w-])(?<!\w\S)(?:{any_name})(?!\S?\w)", answer)
     if named and (thoughts or len({name.lower() for name in named}) == 1):
         return named[0]
-    # The arena refuses what is no move, and asks again if the engine has `retries` left.
-    return "several moves" if named else answer.strip() or "nothing"
+    # The arena refuses what is no move, and asks again if the engine has `retries` left. Quotes
+    # keep it from playing the first word of a sentence, or a number that the model was not shown.
+    answer = answer.strip()
+    return answer if re.fullmatch(r"\S+", answer) and not answer.isdigit() else repr(answer[:60])
 
 
 class Model(Bot):

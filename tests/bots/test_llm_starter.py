@@ -62,7 +62,9 @@ def engine(service, model, **keys):
         ("b2 is taken, so a1 it is.\n**Move**: `A1`.", "a1 b1", "A1"),
         ("Move: b1\nNo, wait. Final move: a1 (it blocks b1)", "a1 b1", "a1"),
         ("I play b1. Yes, B1!", "a1 b1", "b1"),
-        ("Either a1 or b1.", "a1 b1", "several moves"),
+        ("Either a1 or b1.", "a1 b1", "'Either a1 or b1.'"),
+        ("Move: 4", "x(0,0) x(1,1)", "'4'"),
+        ("resign is out of the question", "a1", "'resign is out of the question'"),
         ("a1 looks good, but\nMove: c3", "a1 b1", "c3"),
         ("Move: a10", "a1 b1", "a10"),
         ("Move: a1:e", "a1 e", "a1:e"),
@@ -70,7 +72,7 @@ def engine(service, model, **keys):
         ("So O-O-O.", "O-O O-O-O", "O-O-O"),
         ("Move: Bxc3", "bxc3 Bxc3", "Bxc3"),
         ("I take x(1,1), the centre.", "x(0,0) x(1,1)", "x(1,1)"),
-        (" \n", "a1", "nothing"),
+        (" \n", "a1", "''"),
     ],
 )
 def test_the_move_is_found_in_a_wordy_answer(reply, names, found):
@@ -90,7 +92,7 @@ def test_it_sends_the_rules_the_position_and_the_moves_by_name(service):
 
 def test_a_reply_may_lack_its_text_and_its_usage(service):
     service.script = [completion(None, usage=None)]
-    assert bot_for(service).choose(first_turn()) == "nothing"
+    assert bot_for(service).choose(first_turn()) == "''"
 
 
 FAILURES = [
