@@ -22,13 +22,23 @@ public class Bot {
             List<String> words = Arrays.asList(line.trim().split(" "));
             List<String> rest = words.subList(1, words.size());
             switch (words.get(0)) {
-                case "hai" -> System.out.println("id name Java starter\nwants legal\nhaiok");
-                case "newgame" -> random.setSeed(Long.parseLong(rest.get(rest.indexOf("seed") + 1)));
-                case "isready" -> System.out.println("readyok");
-                case "legal" -> legal = rest;
-                case "go" -> System.out.println("bestmove ".concat(choose(legal, rest)));
-                case "quit" -> System.exit(0);
-                default -> { }
+                case "hai":
+                    System.out.println("id name Java starter\nwants legal\nhaiok");
+                    break;
+                case "newgame":
+                    random.setSeed(Long.parseLong(rest.get(rest.indexOf("seed") + 1)));
+                    break;
+                case "isready":
+                    System.out.println("readyok");
+                    break;
+                case "legal":
+                    legal = rest;
+                    break;
+                case "go":
+                    System.out.println("bestmove ".concat(choose(legal, rest)));
+                    break;
+                case "quit":
+                    System.exit(0);
             }
         }
     }

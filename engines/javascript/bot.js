@@ -1,6 +1,6 @@
 // A Hex Arena bot for Node.js. It plays every game, since it only picks from `legal`.
 "use strict";
-const readline = require("node:readline");
+const readline = require("readline");
 
 let seed = 1;
 function random(bound) {

@@ -131,16 +131,24 @@ public class Bot {
         while (true) {
             List<String> words = hear();
             switch (words.get(0)) {
-                case "hai" -> System.out.println("id name Java searcher\nwants legal lookahead\nhaiok");
-                case "newgame" -> {
+                case "hai":
+                    System.out.println("id name Java searcher\nwants legal lookahead\nhaiok");
+                    break;
+                case "newgame":
                     seat = (int) after(words, "seat", 0);
                     legal = List.of();
-                }
-                case "isready" -> System.out.println("readyok");
-                case "legal" -> legal = oldestFirst(legal, words.subList(1, words.size()));
-                case "go" -> System.out.println("bestmove ".concat(new Bot(seat, words).choose(legal)));
-                case "quit" -> System.exit(0);
-                default -> { }
+                    break;
+                case "isready":
+                    System.out.println("readyok");
+                    break;
+                case "legal":
+                    legal = oldestFirst(legal, words.subList(1, words.size()));
+                    break;
+                case "go":
+                    System.out.println("bestmove ".concat(new Bot(seat, words).choose(legal)));
+                    break;
+                case "quit":
+                    System.exit(0);
             }
         }
     }

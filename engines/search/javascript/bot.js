@@ -3,7 +3,8 @@
 // It tries each move once, then plays random games after the moves, and halves their number until
 // one is left. The three places marked IMPROVE are good ones to start at.
 "use strict";
-const fs = require("node:fs");
+const fs = require("fs");
+const { performance } = require("perf_hooks");
 
 const chunk = Buffer.alloc(65536);
 let unread = "";

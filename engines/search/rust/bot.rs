@@ -31,7 +31,7 @@ struct Candidate<'a> {
 
 fn sort_best_first(candidates: &mut [Candidate]) {
     let worth = |candidate: &Candidate| candidate.hunch + candidate.points / candidate.games;
-    candidates.sort_by(|one, other| worth(other).total_cmp(&worth(one)));
+    candidates.sort_by(|one, other| worth(other).partial_cmp(&worth(one)).unwrap());
 }
 
 struct Search {
@@ -137,7 +137,10 @@ fn main() {
         let line = hear();
         match first_word(&line) {
             "hai" => println!("id name Rust searcher\nwants legal lookahead\nhaiok"),
-            "newgame" => (seat, legal) = (after(&line, "seat", 0).unwrap() as usize, Vec::new()),
+            "newgame" => {
+                seat = after(&line, "seat", 0).unwrap() as usize;
+                legal.clear();
+            }
             "isready" => println!("readyok"),
             "legal" => legal = oldest_first(&legal, &line),
             "go" => {
