@@ -93,7 +93,8 @@ class EntryProgram(Program):
         record.stored_copy = _copy_name(entry, record.settings)
         record.fingerprint.content = entry.content
         record.left_out = [*record.left_out, *entry.left_out]
-        if last and not (shop.has_versions or same_files):
+        may_count = record.hand_in and record.hand_in.deadline  # a marking run may yet take it
+        if last and not (shop.has_versions or same_files or may_count):
             return  # a hand-in's first copy plays on, and any other change is refused
 
         def make(folder: Path) -> None:

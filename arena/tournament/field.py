@@ -17,7 +17,13 @@ from arena.processes.spec import EngineSpec
 from arena.programs.base import Program
 from arena.programs.earlier import launch_again
 from arena.referee.jobs import Record, StartResult
-from arena.results.engines import GAVE_WAY, ORGANISERS_KEYS, UNCHECKED, StoredEngine
+from arena.results.engines import (
+    GAVE_WAY,
+    ORGANISERS_KEYS,
+    UNCHECKED,
+    StoredEngine,
+    standing_versions,
+)
 from arena.results.manifest import Manifest
 from arena.tournament.plan import Plan
 from arena.tournament.resume import differences
@@ -38,6 +44,7 @@ class Field:
         self.warn = warn
         system = format_of(manifest)
         self.has_versions, self.keeps_old = system.has_versions, system.keeps_old_versions
+        self.takes_version = system.takes_version
         self.may_join = not manifest.engines or system.takes_latecomers()
         self.specs: dict[str, EngineSpec] = {}  # of all that may be asked to play
         self.offered: set[str] = set()  # the entrants that were last taken in as a new record
@@ -89,10 +96,12 @@ class Field:
                 continue
             if now.withdrawn:
                 self.withdrawn.add(now.entrant)
-            if self.has_versions:
+            standing = standing_versions(own).get(now.entrant)
+            is_other = standing and standing.stored_copy != now.stored_copy
+            if self.has_versions or (is_other and self.takes_version(now)):
                 self._merge_version(program, now, own)
             else:
-                self._merge_only_version(program, now, next(iter(own), None))
+                self._merge_only_version(program, now, standing)
         self.touch()
 
     def touch(self) -> None:
@@ -100,13 +109,13 @@ class Field:
         newest = {e.entrant: e for e in self.manifest.engines if not e.problem}
         for engine in self.manifest.engines:
             superseded = engine is not newest.get(engine.entrant) and not self.keeps_old
-            out = engine.problem or superseded or engine.name not in self.specs
+            out = self.has_versions and (engine.problem or engine.name not in self.specs)
             if engine.entrant in self.withdrawn:
                 engine.status = "withdrawn"
             elif engine.excluded:
                 engine.status = "excluded"
             else:
-                engine.status = "replaced" if self.has_versions and out else "active"
+                engine.status = "replaced" if superseded or out else "active"
         self.manifest.revision += 1
 
     def _lose(self, versions: list[StoredEngine]) -> None:
@@ -125,7 +134,7 @@ class Field:
         record = now.model_copy(update={"version": version, "added": (place or now).added})
         record.first_forfeits = 0 if version > 1 else None
         self.offered.add(record.entrant)
-        if self.has_versions and not (record.kind == "builtin" and version == 1):
+        if version > 1 or (self.has_versions and record.kind != "builtin"):
             record.name = f"{record.entrant}@{version}"
         engines = self.manifest.engines
         if place is None:
@@ -208,7 +217,7 @@ class Field:
             self._offer_again(engine, now)
         if engine is None or engine.excluded:
             if self.may_join:
-                self._admit(now, engine)
+                self._admit(now, engine, engine.version if engine else 1)
             elif engine is None and program.handed_in:
                 now.problem = "it came after the start, and this format takes no latecomers"
                 self._admit(now, None)
@@ -222,7 +231,8 @@ class Field:
             if not self._is_same(program, engine, now):
                 self.warn(
                     f"{name} has changed since the run began, and its copy from then plays on. "
-                    "Only a ladder takes new versions"
+                    "Only a ladder takes new versions, and a marking run one that met its "
+                    "entrant's deadline, once that has passed"
                 )
             self._must_play(engine)
         elif now.excluded:
