@@ -10,6 +10,7 @@ from arena.report.game_text import ending_sentence
 from arena.rules.chance import Rng
 from arena.rules.game import NO_MOVE
 from arena.rules.picture import Picture
+from arena.web.seat_view import SeatView
 
 pyspiel = pytest.importorskip("pyspiel")
 pytestmark = pytest.mark.once
@@ -149,6 +150,15 @@ def test_a_replay_of_a_repeated_game_never_goes_through_its_history_again():
     assert costs[-1] == costs[-3]
     assert shapes == table(state.copy())
     assert ending(state) == "Ann got {} and Bob got {}, in 7 rounds.".format(*state.scores())
+
+
+def test_a_persons_table_counts_the_choices_that_were_sealed():
+    view, rng = SeatView(start("repeated_game", **PD), ("a", "b"), 1), Rng(3)
+    while view.state.outcome is None:
+        view.note_move(view.state.random_move(rng))
+        view.position(None)
+    assert [*view.state.game.drawing.tally(view.state).totals] == view.state.scores()
+    assert [mover for mover, _ in view.moves] == [0, 1] * 7
 
 
 def test_the_chips_on_the_table_are_those_that_are_won_and_lost():

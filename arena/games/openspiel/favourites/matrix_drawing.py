@@ -46,17 +46,13 @@ class Stage:
 
 
 class Tally(NamedTuple):
-    """The game so far, in a size that does not grow with it."""
+    """The complete rounds, in a size that does not grow with their number."""
 
     totals: tuple[float, ...]
-    rounds: int = 0  # those that are complete
-    latest: tuple[tuple[int, ...], ...] = ()  # the choices in the last few of those
-    pending: tuple[int, ...] = ()  # they are secret until all have chosen
+    rounds: int = 0
+    latest: tuple[tuple[int, ...], ...] = ()  # the choices in the last few
 
-    def after(self, stage: Stage, choice: int) -> "Tally":
-        choices = (*self.pending, choice)
-        if len(choices) < len(self.totals):
-            return self._replace(pending=choices)
+    def after(self, stage: Stage, choices: tuple[int, ...]) -> "Tally":
         totals = tuple(old + new for old, new in zip(self.totals, stage.payoffs(choices)))
         return Tally(totals, self.rounds + 1, (*self.latest, choices)[-_ROUNDS_SHOWN:])
 
@@ -65,7 +61,7 @@ class Matrix(Favourite):
     page = "matrix"
     viewer: int | None = None
     _stage: Stage | None = None
-    _drawn: tuple[SpielState, int, Tally] | None = None  # with the number of its moves by then
+    _drawn: tuple[SpielState, Tally, list[int]] | None = None  # with its sealed choices by then
 
     def load_stage(self, state: SpielState) -> Any:
         return pyspiel.load_game(state.spiel.loaded.name)
@@ -81,15 +77,19 @@ class Matrix(Favourite):
         return self._stage
 
     def tally(self, state: SpielState, last: int = NO_MOVE) -> Tally:
-        """A replay draws one state after each of its moves, and so only adds that move."""
-        stage, made, drawn = self.stage(state), state.inner.move_number(), self._drawn
-        if drawn and drawn[0] is state and drawn[1] == made - 1 and last >= 0:
-            tally = drawn[2].after(stage, last)
-        else:
-            tally = Tally((0.0,) * len(stage.seats))
-            for choice in state.inner.history():
-                tally = tally.after(stage, choice)
-        self._drawn = (state, made, tally)
+        """A replay or a person's game draws one state again and again, so its tally is kept."""
+        stage, players = self.stage(state), state.game.players
+        drawn, tally, sealed = self._drawn or (None, None, [])
+        if tally is None or drawn is not state:
+            tally, sealed = Tally((0.0,) * players), []
+        new = state.inner.move_number() - players * tally.rounds
+        if new == players == len(sealed) + 1 and last >= 0:  # then the history need not be copied
+            tally = tally.after(stage, (*sealed, last))
+        elif new >= players:
+            rest = iter(state.inner.history()[-new:])
+            for choices in zip(*[rest] * players):
+                tally = tally.after(stage, choices)
+        self._drawn = (state, tally, [choice for _, choice in state.sealed])
         return tally
 
     def _progress(self, state: SpielState, tally: Tally) -> str:
