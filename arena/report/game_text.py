@@ -1,9 +1,11 @@
 """One game, in words."""
 
 import shlex
+from collections import Counter
 from collections.abc import Sequence
 
 from arena.referee.jobs import Forfeit
+from arena.results.printable import printable
 from arena.results.reader import Reader, StoredGame
 from arena.results.replay import Ply
 from arena.rules.game import TIMEOUT, Game, State
@@ -109,14 +111,25 @@ def seats_in_turn(game: Game) -> list[int]:
     return [(first + turn) % game.players for turn in range(game.players)]
 
 
+def is_seen(state: State, move: int, seat: int) -> bool:
+    """Whether a seat sees the whole of a move that is about to be made."""
+    own_or_timeout = seat == state.to_move or move == TIMEOUT
+    return own_or_timeout or state.seen_as(move, seat) == state.game.text(move)
+
+
 def told(state: State, move: int, seat: int) -> list[tuple[int, str]]:
     """The moves that a seat learns of when this one is made, each with its mover and its name."""
-    mover, text = state.to_move, state.game.text(move)
-    seen = text if mover == seat or move == TIMEOUT else state.seen_as(move, seat)
+    text, whole = state.game.text(move), is_seen(state, move, seat)
+    seen = move_name(state, text) if whole else state.seen_as(move, seat)
     earlier = [(maker, name) for maker, _, name in state.unveiled(move) if maker != seat]
-    if seen is None:
-        return earlier
-    return [*earlier, (mover, move_name(state, text) if seen == text else seen)]
+    return earlier if seen is None else [*earlier, (state.to_move, seen)]
+
+
+def named_moves(state: State) -> dict[str, int]:
+    """Each legal move, by a name that no other has."""
+    names = {move: printable(" ".join(state.move_name(move).split())) for move in state.legal()}
+    uses, text = Counter(names.values()), state.game.text
+    return {n if n and uses[n] == 1 else f"{n} #{text(move)}": move for move, n in names.items()}
 
 
 def move_name(state: State, text: str) -> str:

@@ -1,11 +1,11 @@
 """What a person may click in one position, and what the game says about each click."""
 
-from collections import Counter
+from typing import Any
 
 from arena.errors import InputError
-from arena.results.printable import printable
+from arena.report.game_text import named_moves
 from arena.rules.chance import Rng
-from arena.rules.drawing import Step
+from arena.rules.drawing import Drawing, Step
 from arena.rules.game import State
 from arena.web.boards import drawing_of, picture_document
 from arena.web.play_documents import ChoicesDocument, LegalMove, StepDocument
@@ -43,23 +43,17 @@ class Choices:
     """
 
     def __init__(self, state: State, can_rebuild: bool) -> None:
-        game, self.drawing = state.game, drawing_of(state)
+        game = state.game
         self.view, self.can_rebuild = state.view(state.to_move), can_rebuild
         rebuilt = game.hidden and can_rebuild
         self.known = game.from_view(self.view, Rng(0)) if rebuilt else state.copy()
-        self.may_draw = rebuilt or not game.hidden
-        self.paths = {move: self._steps(move) for move in self.known.legal()}
+        self.drawing: Drawing[Any] = drawing_of(state) if rebuilt or not game.hidden else Drawing()
+        self.paths = {move: self.drawing.steps(self.known, move) for move in self.known.legal()}
         if not all(map(_can_be_clicked, self.paths.values())):  # then every move is a button
             self.paths = {move: [] for move in self.paths}
-        names = {move: printable(self.known.move_name(move)) for move in self.paths}
-        uses = Counter(names.values())
-        self.names = {m: n if uses[n] == 1 else f"{n} #{game.text(m)}" for m, n in names.items()}
         self.steps: list[Step] = []
         self.numbers: dict[str, int] = {}
         self.document = self._document()
-
-    def _steps(self, move: int) -> list[Step]:
-        return self.drawing.steps(self.known, move) if self.may_draw else []
 
     def _number(self, step: Step) -> int:
         number = self.numbers.setdefault(repr(_step_document(step)), len(self.steps))
@@ -73,20 +67,19 @@ class Choices:
             for depth, step in enumerate(path):
                 stages.setdefault(_key(path[:depth]), (path[:depth], set()))[1].add(step.kind)
         return {
-            key: (self.may_draw and self.drawing.prompt(self.known, made)) or _plain_prompt(kinds)
+            key: self.drawing.prompt(self.known, made) or _plain_prompt(kinds)
             for key, (made, kinds) in (stages or {"": ([], {"button"})}).items()
         }
 
     def _document(self) -> ChoicesDocument:
-        text = self.known.game.text
+        text, paths = self.known.game.text, self.paths
         legal = [
-            LegalMove(move=text(move), name=self.names[move], steps=list(map(self._number, path)))
-            for move, path in self.paths.items()
+            LegalMove(move=text(move), name=name, steps=list(map(self._number, paths[move])))
+            for name, move in named_moves(self.known).items()
         ]
-        if self.may_draw:
-            vain = [step for step, _ in self.drawing.attempts(self.known)]
-            for step in vain + self.drawing.twins(self.known):
-                self._number(step)
+        vain = [step for step, _ in self.drawing.attempts(self.known)]
+        for step in vain + self.drawing.twins(self.known):
+            self._number(step)
         spots = {(s.kind, s.at): n for n, s in enumerate(self.steps) if s.kind in _PLACES}
         return ChoicesDocument(
             legal=legal,

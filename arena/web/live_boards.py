@@ -9,16 +9,15 @@ from pathlib import Path
 
 from arena.analysis.run import Run
 from arena.games.registry import load_stored_game
-from arena.report.game_text import ending_sentence, move_name
+from arena.report.game_text import ending_sentence, is_seen, move_name
 from arena.report.pages import documents
 from arena.report.pages.animation import emblems
 from arena.report.pages.audience import Audience
 from arena.results.files import LIVE_FOLDER
-from arena.results.manifest import StoredLabel
 from arena.results.printable import printable
 from arena.results.replay import Replayer
 from arena.results.store import is_running
-from arena.rules.game import NO_MOVE, Game, State
+from arena.rules.game import NO_MOVE, State
 from arena.web.boards import picture_document, table_for
 
 MAX_BOARDS = 8
@@ -33,11 +32,11 @@ def _board(state: State, label: str, names: list[str], moves: list[str]) -> docu
     for text in moves[:-1]:
         state.play(text)
     for text in moves[-1:]:
-        before, last_name = state.copy(), printable(move_name(state, text))
-        last = state.play(text)
-        others = [seat for seat in range(game.players) if seat != before.to_move]
-        if game.hidden and any(before.seen_as(last, seat) != text for seat in others):
-            last, last_name = NO_MOVE, None
+        before, last = state.copy(), state.play(text)
+        if all(is_seen(before, last, seat) for seat in range(game.players)):
+            last_name = printable(move_name(before, text))
+        else:
+            last = NO_MOVE
     picture, title = picture_document(table_for(state, last, None)), game.spec.title
     # Who is to move can give a hidden hand away, as when a seat is asked whether it steals.
     mover_known = state.outcome is None and not game.has_secrets()
@@ -57,7 +56,6 @@ def _board(state: State, label: str, names: list[str], moves: list[str]) -> docu
 class LiveBoards:
     def __init__(self, audience: Audience) -> None:
         self.audience = audience
-        self.games: dict[str, tuple[StoredLabel, Game]] = {}
         self.places: list[Path | None] = [None] * _FEWEST_BOARDS  # it never shrinks
         self.last_live = float("-inf")
 
@@ -69,10 +67,7 @@ class LiveBoards:
             with contextlib.suppress(OSError, ValueError, KeyError):
                 game = json.loads(path.read_text())
                 label, spec = game["label"], run.stored.labels[game["label"]]
-                if label not in self.games or self.games[label][0] != spec:
-                    rules = load_stored_game(spec.game, spec.players, spec.options)
-                    self.games[label] = (spec, rules)
-                start = self.games[label][1].start(game["key"])
+                start = load_stored_game(spec.game, spec.players, spec.options).start(game["key"])
                 boards[path] = _board(start, label, game["engines"], game["moves"])
         return boards
 

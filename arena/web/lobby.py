@@ -18,7 +18,7 @@ from arena.rules.game import Game
 from arena.rules.options import Timer, plain_key
 from arena.tournament.plan import environment_of
 from arena.web.play import YOU, PersonsGame
-from arena.web.play_documents import Sequel, Wish
+from arena.web.play_documents import Sequel
 from arena.web.play_menu import SEARCHERS, modes_of, offered_spec, opponents_in
 
 MAX_GAMES = 8  # at once; the oldest makes way
@@ -55,19 +55,13 @@ def _untimed(wish: NewGame) -> Game:
 def _sequels(wish: NewGame, game: Game, names: list[str]) -> list[Sequel]:
     """In a rematch everyone moves on by one seat, so partners stay partners."""
     seat, moved = (wish.seat + 1) % wish.players, names[-1:] + names[:-1]
-    again = Wish(
-        game=wish.game,
-        players=wish.players,
-        seat=seat,
-        options=wish.options,
-        opponents=[printable(name) for name in moved[:seat] + moved[seat + 1 :]],
-        seconds=wish.seconds,
-    )
+    opponents = list(map(printable, moved[:seat] + moved[seat + 1 :]))
+    again = wish.model_dump() | {"seat": seat, "opponents": opponents}
     sequels = [Sequel(title="Rematch" if game.side_count() > 1 else "Play again", wish=again)]
     puzzles = [mode for mode in modes_of(game.spec) if mode.group == "Puzzles"]
     for puzzle, harder in itertools.pairwise(puzzles):
         if puzzle.options.items() <= game.options.items():
-            following: Wish = {**again, "players": harder.players, "options": {**harder.options}}
+            following = again | {"players": harder.players, "options": {**harder.options}}
             sequels.append(Sequel(title=f"Next: {harder.title}", wish=following))
     return sequels
 

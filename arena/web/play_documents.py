@@ -6,22 +6,11 @@ from arena.rules.picture import Point
 from arena.web.boards import PictureDocument
 
 
-class Wish(TypedDict):
-    """What the page sends to start a game."""
-
-    game: str
-    players: int
-    seat: int
-    options: dict[str, object]
-    opponents: list[str]
-    seconds: float
-
-
 class Sequel(TypedDict):
     """A game to go on to, such as a rematch."""
 
     title: str
-    wish: Wish
+    wish: dict[str, object]  # the page sends it back to start that game
 
 
 class StepDocument(TypedDict):

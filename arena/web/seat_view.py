@@ -3,7 +3,7 @@
 from collections import Counter
 
 from arena.referee.jobs import Forfeit
-from arena.report.game_text import told
+from arena.report.game_text import is_seen, told
 from arena.report.pages.animation import emblems
 from arena.results.printable import printable
 from arena.rules.game import NO_MOVE, TIMEOUT, State
@@ -38,24 +38,21 @@ class SeatView:
         """Make a move, and return whether the seat learns of it."""
         state, news = self.state, told(self.state, move, self.seat)
         self.moves += [(mover, printable(name)) for mover, name in news]
-        is_open = state.to_move == self.seat or move == TIMEOUT
-        if is_open or state.seen_as(move, self.seat) == state.game.text(move):
+        if is_seen(state, move, self.seat):
             steps = [] if move == TIMEOUT else drawing_of(state).steps(state, move)
             self.last_at = [self.last_at, *[s.at for s in steps if s.kind == "table"]][-1]
             self.last = move
         elif news:
             self.last = NO_MOVE
         state.apply(move)
-        if self.last == move and not state.outcome and (table := self._cleared()):
-            self.wiped = table
+        self.wiped = (None if state.outcome else self._cleared()) or self.wiped
         return bool(news)
 
     def _cleared(self) -> Picture | None:
         """The board that the last move is drawn on, if play goes on with another."""
         if has_picture(self.state):
             table, bare = (table_for(self.state, last, self.seat) for last in (self.last, NO_MOVE))
-            if not {*bare.shapes} <= {*table.shapes}:
-                return table
+            return None if {*bare.shapes} <= {*table.shapes} else table
         return None
 
     def _seats(self) -> list[SeatDocument]:

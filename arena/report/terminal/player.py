@@ -1,7 +1,6 @@
 """A person who plays in a terminal, and what they are told of the others' moves."""
 
 import textwrap
-from collections import Counter
 from collections.abc import Sequence
 
 from arena.errors import InputError, nearest
@@ -9,22 +8,20 @@ from arena.referee.clock import Clock
 from arena.referee.jobs import Forfeit
 from arena.referee.loop import Observer
 from arena.referee.player import Player
-from arena.report.game_text import ending_sentence, forfeit_lines, outcome_lines, position, told
+from arena.report.game_text import (
+    ending_sentence,
+    forfeit_lines,
+    named_moves,
+    outcome_lines,
+    position,
+    told,
+)
 from arena.results.printable import say
 from arena.rules.game import State
 from arena.rules.move_texts import Legal
 from arena.rules.outcome import Outcome
 
 HELP = "Type a move, 'moves' for the legal ones ('moves r7' for those with r7), or 'resign'."
-
-
-def _named_moves(state: State) -> dict[str, str]:
-    """The text of each legal move, by a name that no other has."""
-    names = {
-        state.game.text(move): " ".join(state.move_name(move).split()) for move in state.legal()
-    }
-    uses = Counter(names.values())
-    return {n if n and uses[n] == 1 else f"{n}#{text}": text for text, n in names.items()}
 
 
 def _plain(text: str) -> str:
@@ -37,7 +34,7 @@ class TerminalPlayer(Player):
         say(["", position(state, state.to_move)])
 
     def answer(self, limit: float) -> str:
-        state, named = self.state, _named_moves(self.state)
+        state, named = self.state, named_moves(self.state)
         while True:
             try:
                 typed = input("your move> ").strip()
@@ -47,7 +44,7 @@ class TerminalPlayer(Player):
             # Capitals count only where they must, as between chess's bxc3 and Bxc3.
             meant = [typed] if typed in named else [n for n in named if _plain(n) == _plain(typed)]
             if len(meant) == 1:
-                return named[meant[0]]
+                return state.game.text(named[meant[0]])
             if meant:
                 say([f"Which one: {' or '.join(meant)}?"])
             elif word in ("resign", "quit", "exit"):
@@ -63,7 +60,7 @@ class TerminalPlayer(Player):
                     return state.game.text(state.parse("".join(typed.split()), state.legal()))
                 except InputError as error:
                     # The game's own reason speaks of its notation, and not of names.
-                    notation = all(name == text for name, text in named.items())
+                    notation = all(name == state.game.text(move) for name, move in named.items())
                     why = error if notation else f"{typed!r:.40} is not a legal move"
                     hint = nearest(typed.lower(), list(named))
                     say([f"{why}{hint}", f"For example: {next(iter(named))}. {HELP}"])
