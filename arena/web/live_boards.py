@@ -82,6 +82,8 @@ class LiveBoards:
                     ending = ending_sentence(
                         state, game.outcome(), reader.forfeits(game.number), names
                     )
+                    for seat, score in zip(board["seats"], game.outcome().scores):
+                        seat["score"] = score  # after a forfeit, it is not the position's
                     yield {
                         **board,
                         "id": reader.game_id(game.number),

@@ -106,6 +106,8 @@ def animation(replayer: Replayer, game: StoredGame, audience: Audience) -> docum
     for ply in plies:
         moves.append(_move(ply, move_name(state, ply.move), audience.owns(names[ply.seat])))
         frames.append(frame(state.play(ply.move)))
+    if state.game.payoffs:  # after a forfeit, the scores that count are not the position's
+        frames[-1]["scores"] = game.outcome().scores
     folder = reader.path.parent
     forfeits = [audience.evidence(f, names[f.seat], folder) for f in reader.forfeits(game.number)]
     stderr = reader.stderr(game.number)
