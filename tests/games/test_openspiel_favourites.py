@@ -10,6 +10,7 @@ from arena.report.game_text import ending_sentence
 from arena.rules.chance import Rng
 from arena.rules.game import NO_MOVE
 from arena.rules.picture import Picture
+from arena.web.boards import table_for
 from arena.web.seat_view import SeatView
 
 pyspiel = pytest.importorskip("pyspiel")
@@ -272,6 +273,11 @@ def test_any_other_game_ends_with_its_score_and_no_empty_reason():
         bust.play("Hit")
     assert ending(bust) == "The score is -1."
     assert ending(after("nim", "0", pile_sizes="1")) == "Bob won."
+
+
+def test_the_public_sees_a_game_of_chance_and_is_told_of_a_game_with_secrets():
+    dice, dark = (table_for(start(name), NO_MOVE, None).shapes for name in ("pig", "dark_hex"))
+    assert "Scores" in "".join(dice) and "secrets" in dark[0]
 
 
 def test_the_rules_are_those_of_the_options_in_force():

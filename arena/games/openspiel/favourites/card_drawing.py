@@ -90,8 +90,8 @@ class CardTable(Favourite):
         if seat == self.viewer:
             return
         self._lay(picture, (0, 0), self.hand(state, seat), emblem(seat)[0])
-        picture.include((-4, 0))
-        picture.include((4, 0))
+        picture.include((-8, 0))
+        picture.include((8, 0))
 
     def _size(self) -> Point:
         return (1.15, 1.15) if self.dice else (1.7, 2.4)
