@@ -84,7 +84,7 @@ def test_the_replay_command_explains_a_forfeit(cup):
     assert "its ids run from" in command("replay", cup.run.folder, "999", code=2).stderr
 
 
-@pytest.mark.parametrize("table", [name for name in TABLE_NAMES if name != "payoffs"])
+@pytest.mark.parametrize("table", [name for name in TABLE_NAMES if "payoffs" not in name])
 def test_every_table_in_every_format(cup, table):
     paths = {kind: cup.folder / f"{table}.{kind}" for kind in ("csv", "jsonl", "parquet")}
     for kind, path in paths.items():
@@ -187,8 +187,8 @@ def test_verify_finds_tampering(cup, tmp_path, statement, finding):
 
 
 def test_a_newer_format_and_other_files_are_refused(cup, tmp_path):
-    folder = tampered(cup, tmp_path, "PRAGMA user_version = 4")
-    assert "has format 4" in command("rate", folder, code=2).stderr
+    folder = tampered(cup, tmp_path, "PRAGMA user_version = 99")
+    assert "has format 99" in command("rate", folder, code=2).stderr
     assert "upgrade" in command("run", cup.folder / "cup.yaml", "--out", folder, code=2).stderr
     (folder / "results.sqlite").write_text("not a database, but somebody's file " * 9)
     assert (
