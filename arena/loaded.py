@@ -40,7 +40,7 @@ class _Plotted(Results):
             from arena.report.plots import plot  # matplotlib is an extra
         except ImportError:
             raise missing_extra("plotting", "plots") from None
-        return plot(cast(PlainRun, self), kind, label)
+        return plot(self, kind, label)
 
 
 def _replay(run: PlainRun, game_id: str | int) -> Replay:
