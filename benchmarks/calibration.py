@@ -11,10 +11,12 @@ from types import SimpleNamespace
 
 import numpy as np
 
+from arena.formats.round_robin import balanced_sample
 from arena.formats.sprt import MOST_REPEATS, Evidence
 from arena.ratings.deals import Contest, Deal, Finish
 from arena.ratings.elo import ELO_PER_LOGIT, Ratings
 from arena.ratings.likelihood import log_likelihood_ratio
+from arena.ratings.places import ahead_by_rating, ahead_by_share, place_ranges
 from arena.ratings.sequential import bounds
 from arena.results.reader import NumberedDeal
 
@@ -243,12 +245,72 @@ def print_sprt(trials: int) -> None:
             print(f"{model:10} {50:5} {draws:6.0%} {alpha:9.1%} {beta:9.1%}", flush=True)
 
 
+def place_coverage(
+    entrants: int, gap: float, deals: int, by_share: bool, trials: int
+) -> tuple[float, float]:
+    """How often `best` to `worst` holds the true place, and how many places it spans on average.
+
+    The entrants are `gap` Elo apart. If that is 0, a range must hold every place to count. They
+    play as in a marking run with one baseline, or `by_share` a full round robin.
+    """
+    rng, names = np.random.default_rng(1), [str(number) for number in range(entrants)]
+    elos = {name: gap * (entrants / 2 - int(name)) for name in names} | {"baseline": 0}
+    tables: list[tuple[str, ...]] = list(combinations(names, 2))
+    if not by_share:
+        tables = [(name, "baseline") for name in names]
+        tables += balanced_sample(names, 2, 4 * entrants, "1")
+
+    def played(one: str, other: str) -> list[Deal]:
+        """In some deals both games go the same way, so that the deal is the unit of error."""
+        p = 1 / (1 + 10 ** ((elos[other] - elos[one]) / 400))
+        split = 2 * p * (1 - p) * (1 - LUCK)
+        counts = rng.multinomial(deals, [p - split / 2, split, 1 - p - split / 2]).tolist()
+        won, lost = (Contest((Finish(one, rank), Finish(other, 3 - rank))) for rank in (1, 2))
+        kinds = [(won, won), (won, lost), (lost, lost)]
+        return [Deal("", kind, count, count) for kind, count in zip(kinds, counts) if count]
+
+    held, spans = [], []
+    for _ in range(trials):
+        results = [deal for table in tables for deal in played(*table)]
+        ratings = Ratings(results, names)
+        if by_share:
+            merits = list(map(ratings.tally.share, names))
+            ahead = ahead_by_share(results, names, merits, [ratings.tally.games[n] for n in names])
+        else:
+            merits, ahead = (
+                ratings.fit.strength[:entrants].tolist(),
+                ahead_by_rating(ratings, names),
+            )
+        places = [1 + sum(other > merit for other in merits) for merit in merits]
+        for place, (best, worst) in enumerate(zip(*place_ranges(places, ahead)), 1):
+            held.append(best <= place <= worst if gap else (best, worst) == (1, entrants))
+            spans.append(worst - best + 1)
+    return fmean(held), fmean(spans)
+
+
+def print_place_coverage(trials: int) -> None:
+    print("places by  entrants  Elo apart  deals  coverage  places in a range")
+    for by_share, entrants, gap, deals in [
+        *((False, 20, gap, deals) for gap in (0, 40) for deals in (1, 2, 5, 20)),
+        *((False, 200, gap, deals) for gap in (0, 4) for deals in (2, 20)),
+        (False, 20, 100, 2000),
+        *((True, 20, gap, deals) for gap in (0, 40) for deals in (1, 20)),
+        *((True, 200, gap, 1) for gap in (0, 4)),
+        (True, 20, 100, 2000),
+    ]:
+        count = max(2, trials * 4 // entrants // (10 if by_share and entrants > 20 else 1))
+        held, span = place_coverage(entrants, gap, deals, by_share, count)
+        order = "share" if by_share else "rating"
+        print(f"{order:10} {entrants:8} {gap:10} {deals:6} {held:9.1%} {span:18.1f}", flush=True)
+
+
 PARTS = {
     "ratings": print_ratings,
     "payoffs": print_payoffs,
     "sprt": print_sprt,
     "repeats": print_repeats,
     "cycles": print_cycles,
+    "places": print_place_coverage,
 }
 
 

@@ -118,7 +118,7 @@ class Errors:
         found, place = np.unique(keys, return_inverse=True)
         deal, engine = np.divmod(found, size)
         scores = sums(place, np.concatenate([surplus, -surplus])) * np.sqrt(distinct[deal])
-        self._deals = sums(engine, distinct[deal], size)
+        self.deals = sums(engine, distinct[deal], size)
         # A deal's scores add up to 0, so their outer product is a Laplacian too.
         one, other = _pairs_within(deal)
         self._shared = shared = Graph(size, engine[one], engine[other])
@@ -149,11 +149,11 @@ class Errors:
 
     def _gap_errors(self, one: Indices, other: Indices, shared: Floats) -> Floats:
         parts = self._variances[:, one] + self._variances[:, other] - 2 * shared
-        return self._error(parts, np.minimum(self._deals[one], self._deals[other]))
+        return self._error(parts, np.minimum(self.deals[one], self.deals[other]))
 
     def half_widths(self, reference: int | None = None) -> Floats:
         """Of the 95% interval of each strength, less its group's mean or the `reference`'s."""
-        error, size = self._error(self._variances, self._deals), len(self._deals)
+        error, size = self._error(self._variances, self.deals), len(self.deals)
         bend = np.maximum((self._group_size - 1) / self._group_size, 0.5)
         if reference is not None:
             others, fixed = self._group == self._group[reference], np.full(size, reference)

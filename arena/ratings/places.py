@@ -29,7 +29,7 @@ def ahead_by_rating(ratings: Ratings, names: Sequence[str]) -> Ahead:
     index, errors = {name: n for n, name in enumerate(ratings.engines)}, ratings.fit.errors
     some, z = np.array([index[name] for name in names], np.intp), _z(len(names))
     # An error that is estimated from few deals may be too small, as Student's t allows for.
-    sure = [_NORMAL.cdf(z + 2 * z**3 / max(1, deals)) for deals in errors._deals[some]]
+    sure = [_NORMAL.cdf(z + 2 * z**3 / max(1, deals)) for deals in errors.deals[some]]
     return np.asarray(errors.superiority_among(some) > np.maximum.outer(sure, sure))
 
 
