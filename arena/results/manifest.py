@@ -65,8 +65,8 @@ class StoredAnchor(_Model):
 
 
 class GameFile(_Model):
-    hash: str | None
-    relative: str  # the way to it from the results
+    hash: str | None  # in format 3, which kept no copy
+    relative: str  # the way to its copy from the results; in format 3, to the file itself
 
 
 class Manifest(_Model):

@@ -12,7 +12,6 @@ from pathlib import Path
 from arena.errors import ArenaError, InputError
 from arena.ratings.standings import Pairing
 from arena.referee.jobs import Moves, Record
-from arena.results.game_files import record_game_files
 from arena.results.manifest import Manifest
 from arena.results.reader import Reader
 from arena.results.schema import FILE_NAME, FORMAT_1, FORMAT_VERSION, MIGRATIONS, trace_of
@@ -100,7 +99,6 @@ class Store(Reader):
     def begin(self, manifest: Manifest) -> None:
         """Mark the main file as open, so that a copy of it without its log can say so."""
         manifest.open, manifest.opened = True, time.time()
-        record_game_files(manifest, self.path.resolve().parent)
         self.save_manifest(manifest)
         self.db.execute("PRAGMA wal_checkpoint(PASSIVE)")
 

@@ -22,6 +22,7 @@ from arena.programs.python_bot import drop_pickles
 from arena.referee.jobs import Dropped, Record, Reply, StartCheck, StartResult, Task, Void
 from arena.results.engines import UNCHECKED, standing_versions
 from arena.results.files import LIVE_FOLDER, set_aside
+from arena.results.game_files import keep_game_files
 from arena.results.manifest import Manifest
 from arena.results.reader import reading
 from arena.results.schema import FILE_NAME
@@ -105,6 +106,7 @@ class Runner:
                 keep = {spec.copy for spec in self.field.specs.values()}
                 drop_pickles(aside := set_aside(options.folder, keep))
                 warn(f"the old results are now in {aside}")
+            keep_game_files(self.manifest, options.folder, self.setup.game_files)
             with writing(options.folder, self.manifest, warn) as store:
                 self.began = True
                 try:
