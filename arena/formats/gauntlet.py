@@ -6,9 +6,7 @@ from itertools import combinations
 
 from arena.errors import InputError
 from arena.formats.base import EVERYONE, Block, Format, Table
-from arena.formats.summary import (
-    Size,
-)
+from arena.formats.summary import Size
 from arena.results.store import Store
 
 

@@ -15,10 +15,8 @@ from typing import TYPE_CHECKING, Any
 from arena.config.format_keys import LadderKeys
 from arena.errors import InputError
 from arena.formats.base import BLOCK, Block, Format, Table, Wait, own_keys
-from arena.formats.summary import (
-    Size,
-)
-from arena.lazy import Lazy
+from arena.formats.summary import Size
+from arena.lazy import Lazy, np
 from arena.ratings.deals import Contest, Finish
 from arena.referee.jobs import Job, Record
 from arena.results.manifest import Manifest, RunSettings
@@ -27,11 +25,8 @@ from arena.results.store import Store
 from arena.rules.chance import derive
 
 if TYPE_CHECKING:
-    import numpy as np
-
     from arena.ratings import elo, running
 else:
-    np = Lazy("numpy")
     elo = Lazy("arena.ratings.elo")
     running = Lazy("arena.ratings.running")
 

@@ -5,17 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import combinations
-from typing import TYPE_CHECKING
 
 from arena.formats.base import Table
-from arena.lazy import Lazy
-
-if TYPE_CHECKING:
-    import numpy as np
-    import rustworkx
-else:
-    np = Lazy("numpy")
-    rustworkx = Lazy("rustworkx")
+from arena.lazy import np, rustworkx
 
 _GAP_UNITS = 10**8  # matching needs whole weights
 _NEAR = 16  # how many places apart engines are first tried together

@@ -8,9 +8,7 @@ from itertools import combinations
 from arena.config.format_keys import RoundRobinKeys
 from arena.errors import InputError
 from arena.formats.base import EVERYONE, Block, Format, Table, own_keys
-from arena.formats.summary import (
-    Size,
-)
+from arena.formats.summary import Size
 from arena.results.manifest import Manifest
 from arena.results.store import Store
 from arena.rules.chance import rng_from

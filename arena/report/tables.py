@@ -8,7 +8,7 @@ import math
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from rich import box
 from rich.cells import cell_len
@@ -16,16 +16,11 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from arena.lazy import Lazy
+from arena.lazy import pd
 from arena.ratings.elo import Rating, rating_frame
 from arena.results.export import records
 from arena.results.printable import printable, printable_lines
 from arena.results.text import csv_text
-
-if TYPE_CHECKING:
-    import pandas as pd
-else:
-    pd = Lazy("pandas")
 
 _MOST_FOLDED_ROWS = 500  # fitting a table to the terminal takes about a millisecond a row
 _PATTERNS = {"elo": "z.0f", "low": "z.0f", "high": "z.0f", "share": ".1%", "los": ".1%"}

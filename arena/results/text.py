@@ -5,15 +5,9 @@ from __future__ import annotations
 import csv
 from collections.abc import Iterable
 from types import SimpleNamespace
-from typing import TYPE_CHECKING
 
-from arena.lazy import Lazy
+from arena.lazy import pd
 from arena.protocol.narrator import compact
-
-if TYPE_CHECKING:
-    import pandas as pd
-else:
-    pd = Lazy("pandas")
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
