@@ -100,10 +100,10 @@ def standings(run: Results, reader: Reader, system: Format, everyone: bool) -> p
         frame["payoff"] = (low + (high - low) * frame["share"]).where(frame["games"] > 0)
     final = is_final(manifest)
     entrants = [without_version(e.entrant) if final else e.entrant for e in shown]
-    rows = {entrants[row]: row for row, e in enumerate(shown) if e.hand_in and e.name in standing}
+    rows = [row for row, engine in enumerate(shown) if engine.hand_in and engine.name in standing]
     are_marks = isinstance(system, Marking) or (everyone and (rows or manifest.roster))
     if are_marks:
-        counted = [row for row in rows.values() if row < len(placed)]
+        counted = [row for row in rows if row < len(placed)]
         frame = _among_entrants(frame, counted, run, reader, system)
     if not everyone:
         return frame.dropna(subset="place").reset_index(drop=True)
@@ -124,4 +124,5 @@ def standings(run: Results, reader: Reader, system: Format, everyone: bool) -> p
         frame.attrs.setdefault("notes", []).append("games are still due, so no place is final")
     if not manifest.roster:
         return frame
-    return by_roster(frame, rows, manifest, waiting_entrants(manifest, reader.path.parent))
+    waiting = waiting_entrants(manifest, reader.path.parent)
+    return by_roster(frame, {entrants[row]: row for row in rows}, manifest, waiting)
