@@ -41,6 +41,7 @@ ORIGIN: Final = _REACH << _SPOT_BITS | _REACH
 _SPOT_NAMES: Final[dict[int, str]] = {}
 _MOST_NAMES: Final = 10_000
 
+_NEAR: Final = {str(number): number for number in range(-99, 100)}
 _COORDINATE: Final = "(0|-?[1-9][0-9]{0,5})"
 _MOVE: Final = re.compile(
     f"(?:remove|(?:(replace|stack):)?([rgb]{{3}}w?))@{_COORDINATE},{_COORDINATE}"
@@ -131,6 +132,10 @@ def move_text(move: i64) -> str:
 def move_number(text: str) -> i64:
     if text == "pass":
         return PASS
+    laid, _, place = text.partition("@")
+    x, _, y = place.partition(",")
+    if laid in CARD_NUMBERS and x in _NEAR and y in _NEAR:  # as most are, and it is quicker so
+        return make_move(PLACE, spot_at(_NEAR[x], _NEAR[y]), CARD_NUMBERS[laid])
     found = _MOVE.fullmatch(text)
     if not found:
         raise MalformedMoveError(
