@@ -22,11 +22,8 @@ def has_chance(game: Game) -> bool:
     """Whether the same moves were seen to lead to different positions in two deals."""
     for attempt in range(_TRIES if game.hidden else 0):
         with contextlib.suppress(DealError):  # the run will report it
-            one, other, rng = (
-                game.start(f"one {attempt}"),
-                game.start(f"two {attempt}"),
-                Rng(attempt),
-            )
+            one, other = game.start(f"one {attempt}"), game.start(f"two {attempt}")
+            rng = Rng(attempt)
             for _ in range(_MOST_PLIES):
                 if _seen(one) != _seen(other):
                     return True

@@ -205,6 +205,15 @@ def test_dark_hex_counts_the_others_attempts_only_if_asked_to(obstype, counted):
     assert (clean.view(0) != clumsy.view(0)) == counted
 
 
+@pytest.mark.parametrize("name", ["connect_four", "backgammon", "kuhn_poker"])
+def test_the_view_that_is_sent_is_the_view(name):
+    state, rng = new(name), Rng(1)
+    encode = Introduction(state.game).encode
+    while state.outcome is None:
+        assert json.loads(encode(state.view_to_send(0))) == state.view(0)
+        state.apply(state.random_move(rng))
+
+
 def test_the_rules_name_the_seats():
     state = new("chess")
     assert state.game.rules()["seats"][state.to_move] == "White"

@@ -131,6 +131,7 @@ class SpielState(State):
         self.moves: list[int] = []  # the legal ones; copies share the list
         self.sealed: list[tuple[int, int]] = []  # the seats and moves of an unfinished round
         self.length = 0  # the actions since it was made, with those of chance
+        self.sent = b""  # the history as JSON without brackets, once a view has needed it
 
     def legal(self) -> list[int]:
         return self.moves.copy()
@@ -145,7 +146,7 @@ class SpielState(State):
         if self.spiel.loaded.simultaneous:
             self.sealed = [] if self.ends_round() else [*self.sealed, (self.to_move, move)]
         try:
-            self.inner.apply_action(move)
+            self.act(move)
             self.settle()
         except Exception as error:
             if not self.imagined:
@@ -154,6 +155,11 @@ class SpielState(State):
             payoffs, players = self.game.payoffs, self.game.players
             even = 0 if payoffs is None else _plain((payoffs[0] + payoffs[1]) / 2)
             self.outcome = Outcome([1] * players, [even] * players, "error")
+
+    def act(self, action: int) -> None:
+        self.inner.apply_action(action)
+        if self.sent:
+            self.sent += f",{action}".encode()
 
     def settle(self) -> None:
         """Go on through the chance nodes, to a seat's turn or to the end."""
@@ -165,7 +171,7 @@ class SpielState(State):
             seat: int = inner.current_player()
             if seat != _CHANCE:
                 break
-            inner.apply_action(self.draw_outcome(inner.chance_outcomes()))
+            self.act(self.draw_outcome(inner.chance_outcomes()))
         self.moves = inner.legal_actions() if seat >= 0 else []
         if self.moves:
             self.to_move = seat
@@ -219,7 +225,7 @@ class SpielState(State):
         # The returns so far could give a secret away.
         return self.returns() if self.spiel.loaded.perfect else [0] * self.game.players
 
-    def strings(self, seat: int) -> View:
+    def strings(self, seat: int, to_send: bool = False) -> View:
         loaded, view = self.spiel.loaded, {}
         if loaded.has_observation:
             view["observation"] = self.inner.observation_string(seat)
@@ -227,12 +233,23 @@ class SpielState(State):
             known, censor = self.inner.information_state_string(seat), loaded.facts.censor
             view["information"] = known if censor is None else censor(known, loaded.core_parameters)
         if loaded.perfect:
-            view["history"] = self.inner.history()
+            view["history"] = self.history_as_json() if to_send else self.inner.history()
         return view
 
+    def history_as_json(self) -> bytes:
+        if not self.sent:
+            self.sent = ",".join([str(action) for action in self.inner.history()]).encode()
+        return b"[" + self.sent + b"]"
+
     def knowledge(self, seat: int) -> View:
+        return self.add_knowledge({}, seat, False)
+
+    def view_to_send(self, seat: int) -> View:
+        return self.add_knowledge(self.common_view(seat), seat, True)
+
+    def add_knowledge(self, view: View, seat: int, to_send: bool) -> View:
         try:
-            view = self.strings(seat)
+            view.update(self.strings(seat, to_send))
             view["names"] = self.names(view) if seat == self.to_move and not self.outcome else {}
         except Exception as error:
             raise self.spiel.failure(error) from error
