@@ -45,6 +45,7 @@ def opponents_in(run: Run | None) -> list[str]:
         engine.name
         for engine in engines
         if not engine.excluded and (engine.stored_copy or not engine.replaced)
+        if engine.kind != "python" or engine.status == "active"  # only then is its pickle kept
     ]
     return list(dict.fromkeys([*BUILT_IN, *own]))
 
