@@ -54,6 +54,4 @@ class HandedIn(EntryProgram):
             raise InputError(str(error)) from None
 
     def mark(self, shop: Workshop, last: StoredEngine | None) -> object:
-        return self.shelf and [
-            home.stat().st_mtime_ns for home in self.shelf.homes() if home.exists()
-        ]
+        return self.shelf and self.shelf.mark()

@@ -79,6 +79,10 @@ class Shelf(NamedTuple):
     def is_empty(self) -> bool:
         return not any(any(home.glob("[0-9]*")) for home in self.homes())
 
+    def mark(self) -> list[int]:
+        """Something that is quick to work out, and changes when the shelf grows."""
+        return [home.stat().st_mtime_ns for home in self.homes() if home.exists()]
+
     def keep(self, draft: Path, moment_ns: int | None = None) -> None:
         """Make a settled draft the newest, even if the clock has been set back. Hold the lock."""
         home, last = self.homes()[0], self.hand_ins()[-1:]

@@ -32,13 +32,15 @@ def games_by_engine(reader: Reader) -> dict[str, list[Batch]]:
     return dict(batches)
 
 
-def forfeits_by_engine(reader: Reader) -> dict[str, dict[str, list[int]]]:
+def forfeits_by_engine(reader: Reader, label: str | None) -> dict[str, dict[str, list[int]]]:
     """For each engine and kind of forfeit, the games, the newest first."""
     rows = reader.rows(
         """SELECT s.engine, f.kind, group_concat(f.game) FROM forfeits f
         CROSS JOIN seats s ON s.game = f.game AND s.seat = f.seat
-        WHERE f.game <= ? GROUP BY 1, 2""",
+        CROSS JOIN games g ON g.number = f.game CROSS JOIN tables t ON t.id = g.table_id
+        WHERE f.game <= ? AND t.label = coalesce(?, t.label) GROUP BY 1, 2""",
         reader.last,
+        label,
     )
     kinds: defaultdict[str, dict[str, list[int]]] = defaultdict(dict)
     for engine, kind, numbers in rows:

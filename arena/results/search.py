@@ -83,7 +83,8 @@ def _any_seat(*conditions: str) -> str:
     return f"EXISTS (SELECT 1 FROM seats s WHERE s.game = g.number AND {' AND '.join(conditions)})"
 
 
-def _with_word(reader: Reader, word: str) -> tuple[str, list[object]]:
+def _with_word(reader: Reader, word: str, own: str) -> tuple[str, list[object]]:
+    """A kind of forfeit is that of a seat that meets the condition `own`."""
     labels = [
         label
         for label, spec in reader.manifest.labels.items()
@@ -91,7 +92,7 @@ def _with_word(reader: Reader, word: str) -> tuple[str, list[object]]:
     ]
     named = among(reader, {name for name in reader.names if word in folded(name)})
     kinds = ",".join(f"'{kind}'" for kind in FORFEITS if word in f"{kind} forfeit")
-    seat = _any_seat(f"({named} OR s.forfeit IN ({kinds}))")
+    seat = _any_seat(f"({named} OR ({own} AND s.forfeit IN ({kinds})))")
     condition = (
         f"(t.label IN ({','.join('?' * len(labels))}) OR instr(lower(g.reason), ?) OR {seat})"
     )
@@ -100,7 +101,8 @@ def _with_word(reader: Reader, word: str) -> tuple[str, list[object]]:
 
 def find_numbers(reader: Reader, wanted: GameFilter, most: int | None = None) -> list[int]:
     parts: list[tuple[str, list[object]]] = [("g.number <= ?", [reader.last])]
-    seat = [] if wanted.engine is None else [_plays(reader, wanted.engine)]
+    own = "1" if wanted.engine is None else _plays(reader, wanted.engine)
+    seat = [] if wanted.engine is None else [own]
     if wanted.forfeit:
         parts.append(("g.number IN (SELECT game FROM forfeits)", []))  # it spares most games a look
         seat.append("s.forfeit IS NOT NULL")
@@ -113,7 +115,7 @@ def find_numbers(reader: Reader, wanted: GameFilter, most: int | None = None) ->
     for column, value in (("label", wanted.label), ("round", wanted.round)):
         if value is not None:
             parts.append((f"t.{column} = ?", [value]))
-    parts += [_with_word(reader, word) for word in folded(wanted.words).split()[:_MOST_WORDS]]
+    parts += [_with_word(reader, word, own) for word in folded(wanted.words).split()[:_MOST_WORDS]]
     rows = reader.rows(
         f"""SELECT g.number FROM {_GAMES} WHERE {" AND ".join(part for part, _ in parts)}
         ORDER BY {_ORDERS[wanted.sort]} LIMIT ?""",

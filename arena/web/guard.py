@@ -24,8 +24,8 @@ _HEADERS = [
     (b"cache-control", b"no-store"),
 ]
 _NO_TOKEN = (
-    "This view is private. Open the address that the arena printed when it began to serve, with "
-    "its token."
+    "This view is private. Open the address that the arena printed when it began to serve. Each "
+    "start makes a new address, with a new token."
 )
 
 

@@ -1,12 +1,10 @@
 """Takes a hand-in from a link, or says why not. It only stores the file, and never opens it."""
 
 import asyncio
-import math
 import sys
 import time
 from collections import defaultdict
 from collections.abc import Callable
-from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +13,7 @@ from starlette.requests import Request
 
 from arena.contest import shelf
 from arena.contest.links import Links, Terms
+from arena.report.pages.answers import moment_text
 from arena.results.manifest import Manifest
 from arena.results.printable import printable
 from arena.results.store import is_running
@@ -38,12 +37,12 @@ class Holder(NamedTuple):
         return self.links.terms_for(self.entrant)
 
 
-def moment_text(moment: datetime | float) -> str:
-    moment = moment if isinstance(moment, datetime) else datetime.fromtimestamp(moment).astimezone()
-    return f"{moment:%Y-%m-%d %H:%M:%S %z}"
-
-
-def terms_text(terms: Terms) -> str:
+def terms_text(holder: Holder) -> str:
+    """What the link takes just now. It is empty if the contest takes no uploads."""
+    if (terms := holder.terms) is None:
+        return ""
+    if terms.until and time.time() > terms.until.timestamp():
+        return f"The deadline, {moment_text(terms.until)}, has passed."
     until = f", until {moment_text(terms.until)}" if terms.until else ""
     return (
         f"Hand in a zip or tar file, or one source file, of up to {size_text(terms.max_size)}. "
@@ -62,12 +61,11 @@ def _admitted(holder: Holder, began: float) -> Terms:
         raise RefusedError(403, f"It is too late: the deadline was {moment_text(terms.until)}.")
     recent = [h.time for h in holder.shelf.hand_ins() if h.time > now - _DAY_S and h.is_upload]
     if len(recent) >= terms.per_day:
-        hours, minutes = divmod(math.ceil((recent[-terms.per_day] + _DAY_S - now) / 60), 60)
-        raise RefusedError(
-            429,
-            f"You have reached the limit of {terms.per_day} a day. "
-            f"The next can be handed in {hours} h {minutes} min from now.",
-        )
+        free = recent[-terms.per_day] + _DAY_S
+        outlook = f"The next can be handed in from {moment_text(free)}."
+        if terms.until and free > terms.until.timestamp():
+            outlook = "There is no other before the deadline."
+        raise RefusedError(429, f"You have reached the limit of {terms.per_day} a day. {outlook}")
     return terms
 
 
@@ -78,9 +76,9 @@ def _prospect(holder: Holder) -> str:
 
 
 def _receipt(holder: Holder, name: str, size: int) -> str:
-    return printable(
-        f"Received {name} ({size:,} bytes) at {moment_text(time.time())}. {_prospect(holder)}"
-    )
+    """A page keeps only its first line, since the second soon stops being true."""
+    received = printable(f"Received {name} ({size:,} bytes) at {moment_text(time.time())}.")
+    return f"{received}\n{_prospect(holder)}"
 
 
 def waiting_text(holder: Holder, manifest: Manifest | None) -> str:

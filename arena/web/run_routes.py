@@ -35,10 +35,10 @@ _REST_A_VIEWER_S = 0.3
 
 class Viewer(NamedTuple):
     watched: WatchedRun
-    entrant: str | None = (
-        None  # who sees their own evidence, beside all that the run's audience sees
-    )
-    waiting: Callable[[Manifest], str] | None = None  # tells of their upload that is not yet built
+    entrant: str | None = None  # who also sees their own evidence
+    # Of an entrant's link: the JSON of its terms, or None once it has stopped working,
+    link: Callable[[], str | None] = str
+    waiting: Callable[[Manifest], str] | None = None  # and a hand-in that is not yet built
 
     def audience(self) -> Audience:
         if self.entrant is None:
@@ -50,8 +50,10 @@ class Viewer(NamedTuple):
         feeds = self.watched.feeds
         if self.entrant is None:
             return {name: feed.latest() for name, feed in feeds.items()}
+        feeds["boards"].latest()
         return {
             "heading": feeds["heading"].latest(),
+            "boards": self.watched.own_boards.get(self.entrant, ""),
             "revision": self.watched.revisions.get(self.entrant, ""),
             "overview": feeds["overview"].latest(),
         }
@@ -87,7 +89,9 @@ class RunRoutes:
             for looks in itertools.takewhile(lambda _: not self.closing(), itertools.count()):
                 if not looks % _QUIET_LOOKS:
                     yield ":\n\n"
-                for name, text in viewer.latest().items():
+                if (link := viewer.link()) is None:
+                    return
+                for name, text in {"link": link, **viewer.latest()}.items():
                     if not text or text == sent.get(name):
                         continue
                     if name == "overview":

@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import BaseRoute, Route
 
 from arena.analysis.run import Run
@@ -94,19 +94,21 @@ class Site:
         return json_reply({"runs": listed, "single": self._is_single()})
 
     def explain(self, request: Request, error: Exception) -> Response:
-        if isinstance(error, HTTPException):
-            return json_reply({"error": error.detail}, error.status_code)
+        """Scripts ask for JSON, and anyone else gets plain words."""
         may_see_paths = self.token and not request.url.path.startswith(TEAM_PATH)
-        return json_reply(
-            {"error": str(error) if may_see_paths else "The results cannot be read."}, 400
-        )
+        status, words = 400, str(error) if may_see_paths else "The results cannot be read."
+        if isinstance(error, HTTPException):
+            status, words = error.status_code, error.detail
+        if "application/json" in request.headers.get("accept", ""):
+            return json_reply({"error": words}, status)
+        return PlainTextResponse(f"{words}\n", status)
 
     def app(self) -> Starlette:
         routes: list[BaseRoute] = [
             Route("/", self.home),
             Route("/runs", self.list_runs),
             *RunRoutes(self._viewer, lambda: self.closing()).routes(),
-            *TeamRoutes(self.folder, self._public, lambda: self.closing()).routes(),
+            *TeamRoutes(self.folder, self._public, lambda: self.closing(), not self.token).routes(),
             *(PlayRoutes(self._optional_run).routes() if self.token else []),
         ]
         handlers: dict[Any, Any] = {ArenaError: self.explain, HTTPException: self.explain}

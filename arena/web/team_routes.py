@@ -1,10 +1,12 @@
 """An entrant's private link: its feedback, live, and where it hands in."""
 
+import contextlib
 import functools
 import hashlib
 import shlex
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from urllib.parse import urlencode
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -15,17 +17,19 @@ from arena.contest.links import LINKS, TEAM_PATH, read_links
 from arena.contest.register import read_register
 from arena.errors import ArenaError
 from arena.processes.launch import PYTHON
+from arena.protocol.narrator import compact
 from arena.report.pages import documents
+from arena.report.pages.answers import answers
 from arena.report.pages.audience import Audience
 from arena.report.pages.html import served_page
-from arena.results.engines import UNCHECKED, newest_versions, standing_versions
+from arena.results.engines import newest_versions, standing_versions
 from arena.results.printable import printable, printable_lines
 from arena.web.form_file import RefusedError, pass_over
-from arena.web.hand_in import Holder, Reception, moment_text, terms_text, waiting_text
+from arena.web.hand_in import Holder, Reception, terms_text, waiting_text
 from arena.web.run_routes import RunRoutes, Viewer
 from arena.web.watch import WatchedRun
 
-_NO_LINK = "There is no such link."
+_NO_LINK = "There is no such link. Check that you have all of it, or ask the organiser for yours."
 
 
 def _digest(token: str) -> bytes:
@@ -44,13 +48,27 @@ def _holders(folder: Path, mark: tuple[int, ...]) -> dict[bytes, Holder]:
     }
 
 
+def _holder_in(folder: Path, token: str) -> Holder | None:
+    with contextlib.suppress(OSError, ArenaError):
+        file = (folder / LINKS).stat()
+        return _holders(folder, (file.st_ino, file.st_mtime_ns, file.st_ctime_ns)).get(
+            _digest(token)
+        )
+    return None
+
+
 class TeamRoutes:
     def __init__(
-        self, folder: Path, watched: Callable[[Path], WatchedRun], closing: Callable[[], bool]
+        self,
+        folder: Path,
+        watched: Callable[[Path], WatchedRun],
+        closing: Callable[[], bool],
+        public: bool,
     ) -> None:
         self.folder = folder  # a run, or a folder of runs
         self.watched = watched  # as the public sees it
         self.closing = closing
+        self.public = public  # whether the server's own address shows the public view
         self.reception = Reception()
 
     def routes(self) -> list[BaseRoute]:
@@ -63,57 +81,49 @@ class TeamRoutes:
         ]
 
     def _holder(self, request: Request) -> Holder:
-        wanted = _digest(request.path_params["token"])
         for folder in (self.folder, *self.folder.glob("*/")):
-            try:
-                file = (folder / LINKS).stat()
-                holders = _holders(folder, (file.st_ino, file.st_mtime_ns, file.st_ctime_ns))
-            except (OSError, ArenaError):
-                continue
-            if wanted in holders:
-                return holders[wanted]
+            if holder := _holder_in(folder, request.path_params["token"]):
+                return holder
         raise HTTPException(404, _NO_LINK)
 
     def _viewer(self, request: Request) -> Viewer:
         holder = self._holder(request)
+
+        def link() -> str | None:
+            now = _holder_in(holder.folder, request.path_params["token"])
+            if now is None or now.entrant != holder.entrant:
+                return None
+            return compact({"terms": terms_text(now), "hand_ins": now.shelf.mark()})
+
         waiting = functools.partial(waiting_text, holder)
-        return Viewer(self.watched(holder.folder), holder.entrant, waiting)
+        return Viewer(self.watched(holder.folder), holder.entrant, link, waiting)
 
     def _status_lines(self, holder: Holder) -> Iterator[str]:
-        """What became of the newest hand-in, for those who have no browser."""
-        yield holder.entrant
-        try:
-            stored = self.watched(holder.folder).run().stored
-        except ArenaError:  # the run has yet to begin
-            stored = None
-        if waiting := waiting_text(holder, stored):
-            yield waiting
-        elif last := holder.shelf.hand_ins()[-1:]:
-            yield f"Last hand-in: {last[0].facts().source}, at {moment_text(last[0].time)}"
-        own = stored.versions(holder.entrant) if stored else []
-        if not own:
+        """The top of the entrant's page, for those who have no browser."""
+        watched, stored = self.watched(holder.folder), None
+        with contextlib.suppress(ArenaError):  # the run has yet to begin
+            stored = watched.run().stored
+        yield from (holder.entrant, waiting_text(holder, stored))
+        own = [e for e in stored.engines if e.entrant == holder.entrant] if stored else []
+        if not (stored and own):
             yield "No version has been taken in yet."
             return
-        playing = standing_versions(own)[holder.entrant]
-        newest = newest_versions(own).get(holder.entrant, playing)
-        taken = f" at {moment_text(newest.added)}" if newest.added else ""
-        yield f"Newest version: {newest.name}, taken from {newest.source}{taken}"
+        newest, standing = (v(own)[holder.entrant] for v in (newest_versions, standing_versions))
+        with watched.working:
+            said = answers(watched.reading(), newest, standing, Audience.of(stored, holder.entrant))
+        yield from (said["hand_in"], said["refusal"])
         if newest.settings.build:
             yield f"Built with: {shlex.join(newest.settings.build)}"
         if newest.settings.command:
             yield f"Run as: {' '.join(newest.settings.command).replace(PYTHON, 'python')}"
-        if newest.problem == UNCHECKED:
-            yield "It has yet to pass its start-up check."
-        elif newest.problem:
-            own_eyes = Audience(frozenset([newest.name]))
-            yield f"It does not play: {own_eyes.output(newest.problem, newest.name, holder.folder)}"
-        if playing.status == "active":
-            yield f"{playing.name} plays."
-        elif playing.withdrawn:
-            yield "It was withdrawn, and plays no more."
+        yield from (said["standing"], said["trouble"])
+        if latest := said["forfeit"]:
+            yield f"The latest was in game {latest['number']}, {latest['game']}: {latest['detail']}"
+            yield latest["stderr"]
 
     def _status(self, holder: Holder) -> str:
-        return printable_lines("".join(f"{line}\n" for line in self._status_lines(holder)))
+        lines = [*self._status_lines(holder), terms_text(holder)]
+        return printable_lines("".join(f"{line}\n" for line in lines if line))
 
     def status(self, request: Request) -> Response:
         return PlainTextResponse(self._status(self._holder(request)))
@@ -122,8 +132,8 @@ class TeamRoutes:
         holder = self._holder(request)
         base = "" if request.scope["path"].endswith("/") else f"{request.path_params['token']}/"
         served: documents.Served = {"base": base, "entrant": printable(holder.entrant)}
-        if holder.terms:
-            served["hand_in"] = terms_text(holder.terms)
+        if self.public:
+            served["public"] = f"../../?{urlencode({'run': holder.folder.resolve().name})}"
         return HTMLResponse(served_page(served, self._status(holder)))
 
     async def hand_in(self, request: Request) -> Response:

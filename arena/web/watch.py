@@ -16,6 +16,7 @@ from arena.report.pages.audience import Audience
 from arena.report.pages.overview import heading, overview
 from arena.report.pages.reading import Reading
 from arena.report.status import pace_of
+from arena.results.printable import printable
 from arena.results.store import is_running
 from arena.web.live_boards import LiveBoards
 
@@ -64,6 +65,9 @@ class WatchedRun:
             threading.Lock()
         )  # held while working on a reading, so that none is done twice
         self.revisions: dict[str, str] = {}  # by entrant, JSON that changes with its versions
+        self.own_boards: dict[str, str] = {}  # by entrant, the JSON of its latest board
+        self._last_own: dict[str, documents.Board] = {}
+        self._playing: set[str] = set()
         self._loading = threading.Lock()
         self._newest: Reading | None = None
         self._load_due = 0.0
@@ -72,7 +76,7 @@ class WatchedRun:
         self._at_rest: dict[str, Run | None] = {}
         self.feeds = {
             "heading": Feed(lambda: self._unless_at_rest("heading", self._heading), TICK_S),
-            "boards": Feed(lambda: self._unless_at_rest("boards", self._boards.read), TICK_S),
+            "boards": Feed(lambda: self._unless_at_rest("boards", self._read_boards), TICK_S),
             "overview": Feed(self._overview, 2 * TICK_S),
         }
 
@@ -111,9 +115,25 @@ class WatchedRun:
             sums[e.entrant] = zlib.crc32(
                 ascii((e.name, e.status, e.problem, e.offered)).encode(), sums[e.entrant]
             )
-        self.revisions = {name: f'"{number}"' for name, number in sums.items()}
         pace = pace_of(run)
+        self.revisions = {name: f'"{number} {pace.running}"' for name, number in sums.items()}
         return heading(run, pace.games, pace.total, pace.words(run))
+
+    def _read_boards(self, run: Run) -> documents.Boards:
+        boards = self._boards.read(run)
+        entrants = {printable(engine.name): engine.entrant for engine in run.stored.engines}
+        now = {
+            entrants[seat["name"]]: board
+            for board in sorted(boards["boards"], key=lambda board: "id" not in board)
+            for seat in board["seats"]
+            if seat["name"] in entrants
+        }
+        for name in now.keys() | self._playing:  # the last board stays, so that no page jumps
+            board = self._last_own[name] = now.get(name) or self._last_own[name]
+            live = name in now and "id" not in board
+            self.own_boards[name] = compact({"live": live, "boards": [board]})
+        self._playing = set(now)
+        return {**boards, "live": boards["live"] and is_running(self.folder)}
 
     def _overview(self) -> documents.Overview | None:
         reading = self._load()

@@ -71,6 +71,7 @@ class Server:
         connection = http.client.HTTPConnection(urlsplit(self.url).netloc, timeout=30)
         headers = {name.replace("_", "-"): value for name, value in headers.items()}
         headers.setdefault("cookie", f"arena-{self.port}={self.token}")
+        headers.setdefault("accept", "application/json")
         if body is None:
             connection.request("GET", path, headers=headers)
         else:

@@ -72,11 +72,13 @@ def test_each_present_kind_of_forfeit_has_evidence_and_a_replay(course, files):
 def test_feedback_has_its_own_evidence_once_and_no_advice_for_the_organiser(files, page):
     page.set_viewport_size({"width": 390, "height": 780})
     page.goto(files["mended"].as_uri())
-    page.wait_for_selector("#you:has-text('of 39, with')")
+    page.wait_for_selector("#you:has-text('of 39, after')")
     assert fits_the_screen(page)
     listed = page.locator(".forfeits summary").all_inner_texts()
     assert listed[0].startswith("mended@2: illegal") and len(set(listed)) == len(listed)
-    assert STDERR in page.inner_text("#you")
+    top = page.inner_text("#answers")
+    assert "mended@2 has forfeited" in top and "The latest was: illegal" in top
+    assert STDERR in page.text_content("#own") and "crash" not in top
     assert "arena replay" not in page.text_content("#run")
     page.goto(files["team-00"].as_uri())
     page.wait_for_selector("#you .legend")
@@ -85,8 +87,8 @@ def test_feedback_has_its_own_evidence_once_and_no_advice_for_the_organiser(file
     )
     assert len(set(colours)) == 2
     page.goto(files["team-02"].as_uri())
-    refusal = page.inner_text("#own > :first-child")
-    assert "team-02@2, was refused" in refusal and "team-02@1 plays in its place" in refusal
+    refusal = page.inner_text("#answers > :first-child")
+    assert "team-02@2, from team-02" in refusal and "refused. team-02@1 plays in its" in refusal
     page.goto(files["Zoë _b_"].as_uri())
     assert page.inner_text("#you > h2") == "Zoë <b>"
     assert "39 engines" in page.inner_text("#progress")

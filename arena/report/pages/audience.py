@@ -51,14 +51,20 @@ class Audience(NamedTuple):
 
     def may_replay(self, reader: Reader, game: StoredGame) -> bool:
         """Only the organiser may see a deal that is still to be played from other seats."""
-        if self.is_organiser:
+        manifest = reader.manifest
+        if self.is_organiser or manifest.finished:
             return True
-        manifest, deal = reader.manifest, reader.deal(game.table, game.deal_index)
+        if manifest.settings.format == "marking" and game.round == 1:  # all play the same deals
+            return False
+        deal, sides = (
+            reader.deal(game.table, game.deal_index),
+            manifest.labels[game.label].side_count,
+        )
         assert deal is not None
-        sides = manifest.labels[game.label].side_count
-        if sides > 1:
-            return deal.games() >= (sides if manifest.settings.rotate else 1)
         active = {engine.name for engine in manifest.engines if engine.status == "active"}
+        if sides > 1:
+            cut_off = not active.issuperset(reader.engines_at(game.table))
+            return cut_off or deal.games() >= (sides if manifest.settings.rotate else 1)
         due = active.intersection(reader.engines_at(game.table) or active)
         return due <= {finish.engine for finish in deal.contests[0].finishes}
 

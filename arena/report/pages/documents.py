@@ -142,6 +142,7 @@ class ListedForfeit(Evidence):
     engine: str
     number: int
     replay: bool
+    game: str  # which game it was, and with whom
     debug: str  # a command that writes what the engine was sent
 
 
@@ -173,7 +174,7 @@ class Overview(TypedDict):
 class ListedSeat(TypedDict):
     engine: str
     rank: int
-    score: str  # if it is the aim
+    score: str  # if it is the aim, or in solo play
     result: str
     forfeit: str | None
 
@@ -301,10 +302,21 @@ class Output(TypedDict):
     stderr: str
 
 
+class Answers(TypedDict):
+    """The top of an entrant's page."""
+
+    hand_in: str  # whether its last one worked
+    refusal: str  # why not
+    standing: str
+    trouble: str  # of the version that plays now
+    forfeit: ListedForfeit | None  # the latest of that version
+
+
 class Entrant(TypedDict):
     name: str
-    refusal: str  # of its newest version
-    standing: str
+    answers: Answers
+    mark: Row
+    baselines: dict[str, list[ListedGame]]
     versions: list[Version]
     forfeits: Table
     outputs: list[Output]
@@ -339,4 +351,4 @@ class Served(TypedDict, total=False):
     may_play: bool
     base: str  # of its routes, relative to the page
     entrant: str  # whose feedback it is
-    hand_in: str  # the terms, if it has a form to hand in with
+    public: str  # the way from `base` to the public view, if the server gives that

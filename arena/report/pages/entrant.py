@@ -3,13 +3,12 @@
 import math
 import shlex
 from collections import defaultdict
-from pathlib import Path
 
 from arena.analysis.engines import command_text
 from arena.analysis.run import Run
 from arena.processes.launch import PYTHON
 from arena.ratings.elo import performance
-from arena.report.pages import documents, evidence
+from arena.report.pages import answers, documents, evidence
 from arena.report.pages.audience import Audience
 from arena.report.pages.reading import Reading
 from arena.report.pages.tables import interval, table
@@ -108,33 +107,6 @@ def _outputs(reading: Reading, names: list[str], audience: Audience) -> list[doc
     return outputs
 
 
-def _standing(reading: Reading, engine: StoredEngine, audience: Audience) -> str:
-    place = reading.places.get(engine.entrant)
-    if engine.excluded == UNCHECKED:
-        return "It has yet to pass its start-up check."
-    if engine.withdrawn and not audience.owns(engine.name):
-        return "It plays no more."
-    if engine.excluded or engine.withdrawn:
-        return f"It was {engine.status}, and has no place."
-    if place is None or place.engine != engine.name or not place.games:
-        return "It has played no game yet."
-    return (
-        f"Place {place.place} of {len(reading.places)}, with {place.share:.0%} of the points "
-        f"in {place.games:,} games."
-    )
-
-
-def _refusal(newest: StoredEngine, standing: StoredEngine, audience: Audience, folder: Path) -> str:
-    problem = audience.output(newest.problem or "", newest.name, folder)
-    if problem in ("", UNCHECKED):
-        return ""
-    cause = problem.partition("\n")[0].rstrip(".:")
-    instead = (
-        "" if standing is newest or standing.withdrawn else f" {standing.name} plays in its place."
-    )
-    return printable(f"The newest version, {newest.name}, was refused: {cause}.{instead}")
-
-
 def entrant(
     reading: Reading, versions: list[StoredEngine], audience: Audience
 ) -> documents.Entrant | None:
@@ -149,8 +121,9 @@ def entrant(
     own = [engine.name for engine in versions if engine.name in (audience.own or ())]
     return {
         "name": printable(name),
-        "refusal": _refusal(newest, standing, audience, reading.run.folder),
-        "standing": _standing(reading, standing, audience),
+        "answers": answers.answers(reading, newest, standing, audience),
+        "mark": answers.mark(reading, standing, audience),
+        "baselines": answers.against_baselines(reading, standing, audience),
         "versions": [_version(reading, e, audience, points, e.name in detailed) for e in versions],
         "forfeits": evidence.kinds(reading, [engine.name for engine in versions]),
         "outputs": _outputs(reading, own, audience) if own else [],

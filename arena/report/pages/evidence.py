@@ -72,8 +72,10 @@ def _listed(
     if audience.is_organiser and reading.engines[case.engine].settings.protocol == "hai":
         words = [str(reading.run.folder), reader.game_id(case.number), "--ply", str(forfeit.ply)]
         debug = printable(shlex.join(["arena", "replay", *words, "--stdin"]))
+    others = ", ".join(dict.fromkeys(name for name in game.names() if name != case.engine))
     return {
         **evidence(forfeit),
+        "game": printable(game.label + (others and f" against {others}")),
         "engine": printable(case.engine),
         "number": case.number,
         "replay": replay,
@@ -82,13 +84,13 @@ def _listed(
 
 
 def listed(
-    reading: Reading, names: Collection[str], audience: Audience
+    reading: Reading, names: Collection[str], audience: Audience, most: int | None = None
 ) -> list[documents.ListedForfeit]:
     """Present versions' forfeits come first, and among them the newest."""
     first, more = chosen(reading, names)
     cases = sorted({*first, *more}, key=lambda c: (c.engine in reading.present, c), reverse=True)
     with reading.run.reader() as reader:
-        return [_listed(reading, reader, case, audience) for case in cases]
+        return [_listed(reading, reader, case, audience) for case in cases[:most]]
 
 
 def kinds(reading: Reading, names: Collection[str]) -> documents.Table:

@@ -23,7 +23,7 @@ def listed_game(reader: Reader, game: StoredGame, replay: bool) -> documents.Lis
             {
                 "engine": printable(s.engine),
                 "rank": s.rank,
-                "score": score_text(s.score) if spec.payoffs else "",
+                "score": score_text(s.score) if spec.payoffs or spec.side_count == 1 else "",
                 "result": result,
                 "forfeit": s.forfeit,
             }

@@ -9,8 +9,7 @@ from arena.report import wording
 from arena.report.pages import documents, tables
 from arena.report.pages.audience import Audience
 from arena.report.pages.reading import Reading
-from arena.report.tables import cell, frame_table
-from arena.report.terminal.summary import standings_for_people
+from arena.report.tables import cell
 from arena.results.engines import newest_versions
 from arena.results.printable import printable, printable_lines
 
@@ -139,7 +138,7 @@ def overview(reading: Reading, audience: Audience) -> documents.Overview:
         "notes": _notes(run, [] if run.format.shows else run.notes_on_play(), audience),
         "ratings": _ratings(reading, None, audience),
         "payoffs": tables.payoffs(reading) if run.has_payoffs else None,
-        "standings": tables.table(frame_table(standings_for_people(run))),
+        "standings": tables.standings(reading),
         "remarks": _remarks(run) if audience.is_organiser else [],
         "rounds": _rounds(summary),
         "crosstable": tables.crosstable(reading),

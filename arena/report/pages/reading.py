@@ -2,28 +2,22 @@
 
 from collections import defaultdict
 from functools import cached_property
-from typing import NamedTuple
-
-import pandas as pd
+from typing import Any
 
 from arena.analysis.run import Run
+from arena.contest.marks import marks_by_entrant
 from arena.ratings.elo import Rating
 from arena.results import catalogue, queries
 from arena.results.engines import newest_versions, standing_versions
+from arena.results.export import records
 
 _STRETCHES = 30
 
 
-class Place(NamedTuple):
-    engine: str
-    place: int
-    games: int
-    share: float
-
-
 class Reading:
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, label: str | None = None) -> None:
         self.run = run
+        self.label = label  # if only that label's forfeits are wanted
         self.engines = {engine.name: engine for engine in run.stored.engines}
 
     @cached_property
@@ -38,15 +32,14 @@ class Reading:
         return {row.engine: row for row in self.run.rating_rows()[0]}
 
     @cached_property
-    def standings(self) -> pd.DataFrame:
-        return self.run.standings()
-
-    @cached_property
-    def places(self) -> dict[str, Place]:
-        """By entrant."""
-        rows = self.standings[list(Place._fields)].itertuples(index=False)
-        entrants = {e.name: e.entrant for e in standing_versions(self.run.stored.engines).values()}
-        return {entrants[p.engine]: p for p in map(Place._make, rows) if p.engine in entrants}
+    def places(self) -> dict[str, dict[str, Any]]:
+        """By engine, its row of the marks, or of the standings in a run without entries."""
+        if any(engine.hand_in for engine in self.engines.values()):
+            marks = marks_by_entrant(self.run.standings(all=True), self.run.stored.roster)
+            rows = [row for row in marks.values() if row["engine"]]
+        else:
+            rows = records(self.run.standings())
+        return {row["engine"]: row for row in rows}
 
     @cached_property
     def games(self) -> dict[str, list[catalogue.Batch]]:
@@ -56,7 +49,7 @@ class Reading:
     @cached_property
     def forfeits(self) -> dict[str, dict[str, list[int]]]:
         with self.run.reader() as reader:
-            return catalogue.forfeits_by_engine(reader)
+            return catalogue.forfeits_by_engine(reader, self.label)
 
     @cached_property
     def meetings(self) -> dict[str, list[queries.Meetings]]:

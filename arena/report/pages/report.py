@@ -104,7 +104,7 @@ def contents(
 
 
 def report_page(run: Run, selection: Selection, track: Track = iter) -> str:
-    reading = Reading(run)
+    reading = Reading(run, selection.label)
     return page(
         run.name, contents(reading, overview(reading, selection.audience), selection, track)
     )

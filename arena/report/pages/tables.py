@@ -2,10 +2,12 @@
 
 from collections.abc import Collection
 
+from arena.lazy import pd
 from arena.ratings.elo import Rating
 from arena.report.pages import documents
 from arena.report.pages.reading import Reading
 from arena.report.tables import TextTable, cell, frame_table, ratings_table, text_table
+from arena.report.terminal.summary import standings_for_people
 from arena.results.printable import printable
 from arena.results.queries import TimeUse
 
@@ -22,7 +24,7 @@ def table(shown: TextTable) -> documents.Table:
 
 
 def interval(row: Rating) -> documents.Interval:
-    return {"low": round(row.low, 1), "elo": round(row.elo, 1), "high": round(row.high, 1)}
+    return {"low": round(row.low), "elo": round(row.elo), "high": round(row.high)}
 
 
 def ratings(reading: Reading, rows: list[Rating], notes: list[str]) -> documents.Ratings:
@@ -32,11 +34,18 @@ def ratings(reading: Reading, rows: list[Rating], notes: list[str]) -> documents
     # LOS compares a row with its neighbour among all the rows.
     columns = [c for c in shown["columns"] if c["name"] != "los" or len(kept) == len(rows)]
     return {
-        "columns": [{"name": "place", "numeric": True}, *columns],
-        "rows": [{"place": str(place), **row} for place, row in enumerate(shown["rows"], 1)],
+        "columns": columns,
+        "rows": shown["rows"],
         "intervals": list(map(interval, kept)),
         "notes": notes,
     }
+
+
+def standings(reading: Reading) -> documents.Table:
+    """With the places of the marks, so that a page gives an entrant only one place."""
+    frame = standings_for_people(reading.run)
+    places = [reading.places.get(name, {}).get("place") for name in frame["engine"]]
+    return table(frame_table(frame.assign(place=pd.array(places, dtype="Int64"))))
 
 
 def payoffs(reading: Reading) -> documents.NotedTable:

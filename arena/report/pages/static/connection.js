@@ -2,8 +2,9 @@
 import { byId } from "dom";
 
 const RETRY_MS = 1000;
-const OFFLINE = "The server does not answer.";
-const BASE = JSON.parse(byId("data").textContent).served?.base ?? "";
+const { served } = JSON.parse(byId("data").textContent);
+const OFFLINE = `The server does not answer.${served?.may_play ? " If it has been started again, open the new address that it printed." : ""}`;
+export const BASE = served?.base ?? "";
 const cutOff = new Map(); // why each follower is waiting to try again
 
 /** The server's own "no", with its reason. Asking again would not help. */
@@ -16,11 +17,11 @@ export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 export const address = (path, query = {}) => `${BASE}${path}?${new URLSearchParams({ ...(runKey && { run: runKey }), ...query })}`;
 
-/** A document. With a `body`, which is an object or a `FormData`, the request is a POST. */
+/** A document. With a `body`, the request is a POST. */
 export async function ask(path, query = {}, body = undefined, signal = undefined) {
-  const json = { headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
-  const sending = body && { method: "POST", ...(body instanceof FormData ? { body } : json) };
-  const response = await fetch(address(path, query), { ...sending, signal }).catch(() => null);
+  const headers = { accept: "application/json", "content-type": "application/json" };
+  const sending = body && { method: "POST", body: JSON.stringify(body) };
+  const response = await fetch(address(path, query), { ...sending, headers, signal }).catch(() => null);
   const text = await response?.text().catch(() => undefined);
   const type = response?.headers.get("content-type") ?? "";
   const answer = text && type.startsWith("application/json") ? JSON.parse(text) : undefined;
@@ -38,6 +39,7 @@ function noteLink(follower, trouble = null) {
   const text = first ? `${first} This is how things last stood.` : "";
   if (byId("offline").textContent !== text) byId("offline").textContent = text;
   byId("offline").hidden = !first;
+  document.documentElement.classList.toggle("offline", Boolean(first));
 }
 
 /**

@@ -92,6 +92,8 @@ function morph(old, node) {
 }
 
 export const hint = (...text) => h("p.hint", ...text);
+/** Words about the present, and those that replace them while the server cannot be reached. */
+export const liveWords = (now, lastSeen) => [h("span.if-online", now), h("span.if-offline", lastSeen)];
 export const notes = (texts) => texts.map((text) => h("p.note", text));
 export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 

@@ -1,7 +1,7 @@
 // One entrant's page, which is also its feedback: its place, versions, ratings, forfeits and losses.
 import { lineChart } from "charts";
 import { h, hint, update } from "dom";
-import { forfeitList, KINDS, tail } from "evidence";
+import { evidence, forfeitList, tail, whereForfeited } from "evidence";
 import { gameTable } from "games";
 import { gameId, ownEntrant, source, watch } from "source";
 import { keepOpened, oneAtATime } from "steady";
@@ -37,7 +37,7 @@ function versionDetails(version, open) {
 }
 
 function ratings(versions) {
-  const whole = (value) => `${Math.round(value)}`;
+  const whole = (value) => `${value}`;
   const rows = versions.map(({ name, games, rating }) => ({ version: name, elo: whole(rating.elo), low: whole(rating.low), high: whole(rating.high), games: `${games}` }));
   const columns = Object.keys(rows[0]).map((name) => ({ name, numeric: name !== "version" }));
   const charted = versions.filter((version) => version.course.length);
@@ -56,29 +56,52 @@ function outputList(outputs) {
   return h("div.forfeits", { onupdate: keepOpened }, outputs.map(item));
 }
 
+/** The three things that its author asks first. `waiting` tells of a hand-in that is not yet built. */
+function answers({ hand_in, refusal, standing, trouble, forfeit }, waiting) {
+  const answer = (title, isBad, ...contents) => h(isBad ? "div.answer.note" : "div.answer", { key: title }, h("h3", title), contents);
+  return [
+    (waiting || hand_in) && answer("The last hand-in", refusal && !waiting, h("p", waiting || hand_in), !waiting && refusal && h("pre", refusal)),
+    standing && answer("Where it stands", false, h("p", standing)),
+    trouble && answer("What went wrong", forfeit, h("p", trouble, forfeit && [" The latest was: ", whereForfeited(forfeit), "."]),
+      forfeit && evidence({ ...forfeit, traffic: "" })),
+  ];
+}
+
+function mark(row, baselines) {
+  const against = ([name, games]) => h("details", { key: name }, h("summary", `The games behind vs_${name}`), gameTable(games, name));
+  return [
+    h("dl", Object.entries(row).map(([name, value]) => [h("dt", name), h("dd", value)])),
+    hint("This is its row in the organiser's marks. The true place lies between best and worst 95 times in 100.",
+      Object.keys(baselines).length > 0 && " Each vs is the share of the points against that baseline, with its 95% interval."),
+    Object.entries(baselines).map(against),
+  ];
+}
+
+const countAll = ({ columns, rows }) => rows.reduce((sum, row) => columns.slice(1).reduce((own, { name }) => own + Number(row[name]), sum), 0);
+
 function contents({ entrant, forfeits }, losses) {
   const versions = entrant.versions.toReversed();
   const rated = versions.filter((version) => version.rating);
   return [
-    entrant.refusal && h("p.note", { key: "refusal" }, h("b", entrant.refusal)),
-    h("p", { key: "standing" }, h("b", entrant.standing)),
+    entrant.mark.hash && part("Mark", mark(entrant.mark, entrant.baselines)),
     part("Versions", versions.map((version, age) => versionDetails(version, age === 0 || version.status === "active"))),
-    forfeits.length > 0 && part("Forfeits", table(entrant.forfeits), hint(KINDS), forfeitList(forfeits, entrant.name === ownEntrant)),
+    forfeits.length > 0 && part("Forfeits", table(entrant.forfeits), forfeitList(forfeits, countAll(entrant.forfeits))),
     rated.length > 0 && part(rated.length > 1 ? "Rating over versions" : "Rating", ratings(rated)),
     rated.length > 0 && part("Latest losses", losses.length ? gameTable(losses.slice(0, MAX_LOSSES), "losses") : h("p", "None.")),
     entrant.outputs.length > 0 && part("What it wrote to stderr in those losses", outputList(entrant.outputs)),
   ];
 }
 
-/** Draws the entrant into `element`, and keeps it fresh until the signal is aborted. */
-export function showEntrant(name, element, signal) {
+/** Draws the entrant into `top` and `rest`, and keeps it fresh until the signal is aborted. */
+export function showEntrant(name, top, rest, signal) {
   const draw = oneAtATime(async () => {
     const found = await source.entrant(name);
     const lost = found.entrant && (await source.games({ engine: name, result: "lost", few: "1" }));
     const missing = name === ownEntrant ? "Nothing has been taken in yet." : `There is no page for ${name} here.`;
-    const waiting = found.waiting ? [h("p.note", { key: "waiting" }, found.waiting)] : [];
-    if (!signal.aborted) update(element, [...waiting, ...(found.entrant ? contents(found, lost.games) : [h("p", missing)])]);
+    if (signal.aborted) return;
+    update(top, answers(found.entrant?.answers ?? {}, found.waiting));
+    update(rest, found.entrant ? contents(found, lost.games) : h("p", missing));
   }, signal);
-  watch(["overview", "revision"], draw, signal);
+  watch(["overview", "revision", "link"], draw, signal);
   return draw();
 }

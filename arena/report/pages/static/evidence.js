@@ -1,9 +1,9 @@
 // Why games were forfeited.
 import { h, hint } from "dom";
-import { gameId } from "source";
+import { gameId, hasReplay } from "source";
 import { keepOpened } from "steady";
 
-export const KINDS = "Time: no move within the limit. Illegal: not a legal move. Crash: the program ended. Stall: no answer off the clock. Memory: over its limit.";
+const KINDS = "Time: no move within the limit. Illegal: not a legal move. Crash: the program ended. Stall: no answer off the clock. Memory: over its limit.";
 
 export const tail = (text) => h("pre.tail", { tabindex: 0 }, h("span", text));
 
@@ -18,17 +18,23 @@ export function evidence(forfeit) {
   ];
 }
 
-/** With `startOpen`, the first of each kind is open when the list is first drawn. */
-export function forfeitList(listed, startOpen = false) {
-  const item = (forfeit, place) => {
-    const id = gameId(forfeit.number);
-    const where = `ply ${forfeit.ply} of game ${id}`;
-    const open = startOpen && !document.querySelector(".forfeits.own") && listed.findIndex((one) => one.kind === forfeit.kind) === place;
-    return h("details", { key: `${id} ${forfeit.seat}`, open },
-      h("summary", `${forfeit.engine}: ${forfeit.kind} at `, forfeit.replay ? h("a", { href: `#${id}/${forfeit.ply}` }, where) : where),
-      evidence(forfeit),
-      forfeit.debug && hint("For a debugger: ", h("code", forfeit.debug)),
-    );
-  };
-  return h(startOpen ? "div.forfeits.own" : "div.forfeits", { onupdate: keepOpened }, listed.map(item));
+/** Which game it was in, with a link to its position. */
+export function whereForfeited(forfeit) {
+  const id = gameId(forfeit.number);
+  const where = `ply ${forfeit.ply} of game ${id}`;
+  return [`${forfeit.kind} at `, hasReplay(forfeit) ? h("a", { href: `#${id}/${forfeit.ply}` }, where) : where, `, ${forfeit.game}`];
+}
+
+/** Some or all of `total` forfeits, with a word on which. */
+export function forfeitList(listed, total) {
+  const item = (forfeit) => h("details", { key: `${gameId(forfeit.number)} ${forfeit.seat}` },
+    h("summary", `${forfeit.engine}: `, whereForfeited(forfeit)),
+    evidence(forfeit),
+    forfeit.debug && hint("For a debugger: ", h("code", forfeit.debug)),
+  );
+  return [
+    hint(KINDS),
+    h("p", listed.length < total ? `${listed.length} of the ${total.toLocaleString("en")}, the newest of each engine and kind:` : "Each of them:"),
+    h("div.forfeits", { onupdate: keepOpened }, listed.map(item)),
+  ];
 }

@@ -1,5 +1,6 @@
 // Reads what is typed in the search box, and finds games in a file's own list. The server has results/search.py.
 const RESULT_WORDS = { won: "won", win: "won", lost: "lost", loss: "lost", drew: "drew", draw: "drew", drawn: "drew" };
+const FORFEITS = ["time", "illegal", "crash", "stall", "memory", "resign"];
 const ORDERS = {
   newest: (a, b) => b.number - a.number,
   oldest: (a, b) => a.number - b.number,
@@ -37,9 +38,10 @@ export function readWords(text, entrants) {
     else if (word === "replay") query.replay = "1";
     else rest.push(word);
   }
-  // Somebody loses nearly every game, so beside a result, a part of one name means that engine.
+  // Somebody loses nearly every game, so beside a result or a forfeit, a part of one name means that engine.
   const meant = [...entrants.values()].filter((name) => rest.some((word) => plain(name).includes(word)));
-  if (query.result && !query.engine && new Set(meant).size === 1) query.engine = meant[0];
+  const isOwnFate = query.result || query.forfeit || rest.some((word) => FORFEITS.includes(word));
+  if (isOwnFate && !query.engine && new Set(meant).size === 1) query.engine = meant[0];
   return { ...query, words: rest.join(" ") };
 }
 
@@ -47,9 +49,9 @@ export function filtered(games, query, runId, entrants) {
   if (query.id) return games.filter((game) => [`${game.number}`, `${runId}-${game.number}`, game.name].includes(query.id));
   const words = split(query.words ?? "");
   const is = (name, { engine }) => engine === name || entrants.get(engine) === name;
-  const isOwn = (seat) =>
-    (!query.engine || is(query.engine, seat)) && (!query.result || seat.result === query.result) && (!query.forfeit || seat.forfeit);
-  const says = (game) => plain([game.title, game.game, game.label, game.reason, ...game.seats.flatMap((seat) => [seat.engine, seat.forfeit])].join(" "));
+  const isMeant = (seat) => !query.engine || is(query.engine, seat);
+  const isOwn = (seat) => isMeant(seat) && (!query.result || seat.result === query.result) && (!query.forfeit || seat.forfeit);
+  const says = (game) => plain([game.title, game.game, game.label, game.reason, ...game.seats.flatMap((seat) => [seat.engine, isMeant(seat) ? seat.forfeit : ""])].join(" "));
   const fits = (game) =>
     game.seats.some(isOwn) &&
     (!query.opponent || game.seats.some((seat) => is(query.opponent, seat))) &&

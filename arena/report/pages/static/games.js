@@ -1,16 +1,17 @@
 // The list of games, and its filter.
 import { byId, count, h, hint, update } from "dom";
 import { readWords } from "filter";
-import { data, entrants, gameId, ownEntrant, run, source } from "source";
+import { data, entrants, gameId, hasReplay, ownEntrant, run, source } from "source";
 import { keepRows, oneAtATime } from "steady";
 
 const MAX_ROWS = 500;
+const REPLAYS_FIRST = "replays first";
 
 function gameRow(game) {
   const id = gameId(game.number);
   const seats = game.seats.map(({ engine, rank, score, forfeit }) => `${engine} (${score ? `score ${score}` : rank}${forfeit ? `, ${forfeit}` : ""})`);
   return h("tr", { key: id },
-    h("td.text", game.replay ? h("a", { href: `#${id}`, title: id }, `Replay ${game.number}`) : `${game.number}`),
+    h("td.text", hasReplay(game) ? h("a", { href: `#${id}`, title: id }, `Replay ${game.number}`) : `${game.number}`),
     h("td.text.wraps", seats.join(" · ")),
     h("td.text", game.title, game.label !== game.game && h("span.hint", ` ${game.label}`)),
     h("td", `${game.round}`),
@@ -28,20 +29,32 @@ export function gameTable(games, key, id = null) {
 
 const options = (values, chosen) => values.map((value) => h("option", { key: value, value, selected: value === chosen }, value || "any"));
 
+// The filter is kept for this tab, so that a reload finds it again.
+const filterKey = () => `filter ${run.heading.run_id}`;
+const savedFilter = () => JSON.parse(sessionStorage.getItem(filterKey())) ?? { engine: data.served && ownEntrant };
+const chosenFilter = () => Object.fromEntries([...new FormData(byId("filters"))].filter(([, value]) => value));
+
+function changeFilter() {
+  sessionStorage.setItem(filterKey(), JSON.stringify(chosenFilter()));
+  return listGames();
+}
+
 function offerNames() {
+  const { engine, opponent } = savedFilter();
   const inFile = data.games?.flatMap((game) => game.seats.map((seat) => entrants().get(seat.engine)));
   const own = data.served && ownEntrant;
   const names = ["", ...[...new Set([own, ...(inFile ?? entrants().values())])].filter(Boolean).sort((a, b) => a.localeCompare(b))];
-  update(byId("filter-engine"), options(names, own));
-  update(byId("filter-opponent"), options(names));
+  update(byId("filter-engine"), options(names, engine));
+  update(byId("filter-opponent"), options(names, opponent));
 }
 
 export const listGames = oneAtATime(async () => {
   offerNames();
-  const { text, ...chosen } = Object.fromEntries([...new FormData(byId("filters"))].filter(([, value]) => value));
+  const { text, ...chosen } = chosenFilter();
   const query = { ...chosen, ...readWords(text ?? "", entrants()) };
   const { games, more } = await source.games(query);
-  const shown = games.slice(0, MAX_ROWS);
+  const sorted = query.sort === REPLAYS_FIRST ? games.toSorted((a, b) => b.replay - a.replay) : games;
+  const shown = sorted.slice(0, MAX_ROWS);
   update(byId("found"), gameTable(shown, JSON.stringify(query), "game-list"));
   byId("shown").textContent = more || games.length > shown.length ? `The first ${shown.length} that fit are shown.` : `${count(shown.length, "game")} shown.`;
 });
@@ -60,18 +73,18 @@ function scope() {
 
 export function gamesSection() {
   const field = (title, control) => h("label", title, " ", control);
-  const sorts = data.served ? ["newest", "oldest"] : ["oldest", "newest"];
+  const saved = savedFilter();
   return [
     !data.served && scope(),
-    h("form.fields", { id: "filters", oninput: listGames, onsubmit: (event) => event.preventDefault() },
-      h("input", { id: "filter", name: "text", type: "search", placeholder: "Such as: mcts lost, or an id", "aria-label": "Filter" }),
+    h("form.fields", { id: "filters", oninput: changeFilter, onsubmit: (event) => event.preventDefault() },
+      h("input", { id: "filter", name: "text", type: "search", value: saved.text, placeholder: "Such as: mcts lost, or an id", "aria-label": "Filter" }),
       field("Engine", h("select", { id: "filter-engine", name: "engine" })),
-      field("Result", h("select", { name: "result" }, options(["", "won", "drew", "lost"]))),
+      field("Result", h("select", { name: "result" }, options(["", "won", "drew", "lost"], saved.result))),
       field("Opponent", h("select", { id: "filter-opponent", name: "opponent" })),
-      field("Round", h("input", { name: "round", type: "number", min: 1 })),
-      field("Sort", h("select", { name: "sort" }, options([...sorts, "longest", "shortest"]))),
-      h("label", h("input", { name: "forfeit", type: "checkbox" }), " only forfeits"),
-      !data.served && h("label", h("input", { name: "replay", type: "checkbox" }), " only with a replay"),
+      field("Round", h("input", { name: "round", type: "number", min: 1, value: saved.round })),
+      field("Sort", h("select", { name: "sort" }, options([REPLAYS_FIRST, "newest", "oldest", "longest", "shortest"], saved.sort))),
+      h("label", h("input", { name: "forfeit", type: "checkbox", checked: Boolean(saved.forfeit) }), " only forfeits"),
+      !data.served && h("label", h("input", { name: "replay", type: "checkbox", checked: Boolean(saved.replay) }), " only with a replay"),
     ),
     h("p.hint", { id: "shown", role: "status" }),
     h("div", { id: "found" }),

@@ -1,5 +1,5 @@
 // What only a served page has: its feeds, and the views that need them.
-import { ask, keepUp, listen, pause, runKey } from "connection";
+import { ask, BASE, keepUp, listen, pause, runKey } from "connection";
 import { byId, h } from "dom";
 import { followBoards } from "live/boards";
 import { handInForm } from "live/hand_in";
@@ -17,6 +17,7 @@ function followRun() {
       if (!ownEntrant && heading.revision !== run.revision) learn("revision", heading.revision);
     },
     revision: (revision) => learn("revision", revision), // an entrant's link is told only of its own versions
+    link: (link) => learn("link", link),
     overview: (overview) => learn("overview", overview),
     boards: (boards) => learn("boards", boards),
   });
@@ -46,15 +47,15 @@ export function links() {
   return [
     run.heading && !ownEntrant && { href: "#screen", title: "Projector" },
     data.served.may_play && { href: "#play", title: "Play" },
+    data.served.public && { href: BASE + data.served.public, title: "Public view" },
     runKey && { href: "./", title: "All runs" },
   ].filter(Boolean);
 }
 
 export function layOut() {
-  if (data.served.hand_in != null) byId("own").before(handInForm(data.served.hand_in));
-  if (ownEntrant) return;
+  if (ownEntrant) byId("answers").after(handInForm(), h("div", { id: "top" }));
   // A run that is over leads with its outcome. This is settled once, so that nothing moves under a reader.
-  byId("summary")[run.heading.finished ? "after" : "before"](h("div", { id: "top" }));
+  else byId("summary")[run.heading.finished ? "after" : "before"](h("div", { id: "top" }));
   followBoards(byId("top"));
 }
 

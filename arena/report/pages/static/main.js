@@ -10,8 +10,8 @@ import { drawSections, layOut, showSummary } from "summary";
 const live = data.served && (await import("live"));
 
 function showEntrantView(name, view, signal) {
-  view.append(h("h2.name", name), h("div", { id: "entrant" }));
-  return showEntrant(name, byId("entrant"), signal);
+  view.append(h("h2.name", name), h("div", { id: "entrant" }, h("div"), h("div")));
+  return showEntrant(name, ...byId("entrant").children, signal);
 }
 
 function viewOf(name) {

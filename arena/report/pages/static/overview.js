@@ -1,7 +1,7 @@
 // The sections that sum a run up.
 import { lineChart } from "charts";
 import { count, h, hint, notes } from "dom";
-import { forfeitList, KINDS } from "evidence";
+import { forfeitList } from "evidence";
 import { data, ownEntrant } from "source";
 import { crosstable, engineLink, ratingsTable, table } from "tables";
 
@@ -58,13 +58,7 @@ function labels(overview) {
 }
 
 function forfeits({ kinds, count: total, listed }) {
-  if (!total) return h("p", "None.");
-  return [
-    table(kinds),
-    hint(KINDS),
-    h("p", listed.length < total ? `${listed.length} of the ${total.toLocaleString("en")}, the newest of each engine and kind:` : "Each of them:"),
-    forfeitList(listed),
-  ];
+  return total ? [table(kinds), forfeitList(listed, total)] : h("p", "None.");
 }
 
 /** The run's sections that have anything to show: each has an id, a title and its contents. */

@@ -11,7 +11,7 @@ let wasReplay = false;
 
 function parts(address) {
   const [name, ...rest] = address.slice(1).split("/");
-  return { name, argument: decodeURIComponent(rest.join("/")) };
+  return { name, argument: new URLSearchParams(`_=${rest.join("/").replaceAll(/[+&]/g, encodeURIComponent)}`).get("_") }; // unlike decodeURIComponent, it lets a stray % be
 }
 
 /** Resolves once the view is drawn. */

@@ -9,7 +9,7 @@ export const data = JSON.parse(byId("data").textContent);
 export const ownEntrant = data.entrant ?? data.served?.entrant;
 
 /** What is known just now. On a served page it changes through `learn`. */
-export const run = { heading: data.heading, overview: data.overview, boards: null, runs: null, revision: null };
+export const run = { heading: data.heading, overview: data.overview, boards: null, runs: null, revision: null, link: null };
 
 const news = new EventTarget();
 
@@ -36,6 +36,8 @@ export function entrants() {
   return entrantsByOverview.get(overview);
 }
 
+/** Whether a listed game or forfeit can be replayed here. A file holds only some of the replays. */
+export const hasReplay = ({ number, replay }) => (data.served ? replay : number in data.replays);
 export const gameId = (number) => `${run.heading.run_id}-${number}`;
 
 export function unpack(base64) {

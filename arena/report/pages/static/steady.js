@@ -29,6 +29,8 @@ export function oneAtATime(draw, signal) {
 
 const top = (element) => element.getBoundingClientRect().top;
 const inView = (element) => element.getBoundingClientRect().bottom > 0 && top(element) < innerHeight;
+// On a touch screen, `:hover` stays on whatever was tapped last.
+const isPointedAt = (element) => matchMedia("(hover: hover)").matches && element.matches(":hover");
 const rowsOf = (list) => [...list.querySelectorAll("[data-key]")];
 
 /** Applies an update, and scrolls `scroller` so that `row` is where it was. */
@@ -47,7 +49,7 @@ export function keepRows(list, fresh, apply) {
   const keys = rowsOf(fresh).map((row) => row.dataset.key);
   const rows = rowsOf(list);
   const read = list.scrollTop > 0 && rows.findLast((row) => top(row) < list.getBoundingClientRect().bottom);
-  const wouldMove = read ? !keys.includes(read.dataset.key) : list.matches(":hover") && rows.some((row, place) => row.dataset.key !== keys[place]);
+  const wouldMove = read ? !keys.includes(read.dataset.key) : isPointedAt(list) && rows.some((row, place) => row.dataset.key !== keys[place]);
   const waits = wouldMove && inView(list);
   list.classList.toggle("behind", waits);
   if (waits) waiting.set(list, setTimeout(() => list.isConnected && keepRows(list, fresh, apply), LOOK_MS));

@@ -17,7 +17,7 @@ export function layOut() {
   const timeUse = h("details", { id: "time-details", open: !data.served, ontoggle: showTimeUse },
     h("summary", "The time that each engine was charged"), h("div", { id: "time-use" }));
   update(byId("run"),
-    ownEntrant && section({ id: "you", title: ownEntrant, contents: h("div", { id: "own" }) }),
+    ownEntrant && section({ id: "you", title: ownEntrant, contents: [h("div", { id: "answers" }), h("div", { id: "own" })] }),
     h("div", { id: "summary" }),
     section({ id: "games", title: "Games", contents: gamesSection() }),
     section({ id: "time", title: "Time use", contents: timeUse }),
@@ -31,7 +31,7 @@ export function drawSections() {
 /** Keeps the parts that are asked for fresh until the signal is aborted. It resolves once all is drawn. */
 export async function showSummary(signal) {
   const ask = () => Promise.all([listGames(), showTimeUse()]);
-  const own = ownEntrant && showEntrant(ownEntrant, byId("own"), signal);
+  const own = ownEntrant && showEntrant(ownEntrant, byId("answers"), byId("own"), signal);
   watch(["overview"], ask, signal);
   await Promise.all([own, ask(), known("overview")]);
 }

@@ -1,6 +1,6 @@
 // The boards that are being played.
 import { scoreStrip } from "board";
-import { h, picture, update } from "dom";
+import { h, liveWords, picture, update } from "dom";
 import { run, watch } from "source";
 
 function card(board, place) {
@@ -18,7 +18,7 @@ export const boardCards = (most) => h("div.cards.boards", run.boards?.boards.sli
 
 export function followBoards(element) {
   const draw = () => update(element, run.boards?.boards.length > 0 &&
-    h("section", { id: "boards" }, h("h2", run.boards.live ? "Being played" : "Latest games"), boardCards()));
+    h("section", { id: "boards" }, h("h2", run.boards.live ? liveWords("Being played", "Last seen") : "Latest games"), boardCards()));
   watch(["boards"], draw);
   draw();
 }
