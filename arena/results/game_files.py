@@ -1,4 +1,4 @@
-"""Finds the file of a plug-in game again, after it or the results have been moved."""
+"""A run's copy of its plug-in games. Stores of formats 1 to 3 have none, and look for the file."""
 
 import contextlib
 import filecmp
@@ -21,17 +21,6 @@ def _hash(path: Path) -> str | None:
             digest = hashlib.sha256(path.read_bytes()).hexdigest()
             return hashlib.sha256(digest.encode()).hexdigest()[:16]
     return None
-
-
-def record_game_files(manifest: Manifest, folder: Path) -> None:
-    """Note what each game's file holds, and the way to it from the results in `folder`."""
-    manifest.game_files = {
-        spec.game: GameFile(
-            hash=_hash(Path(spec.source)), relative=os.path.relpath(spec.source, folder)
-        )
-        for spec in manifest.labels.values()
-        if spec.source
-    }
 
 
 def keep_game_files(manifest: Manifest, folder: Path, files: Sequence[str]) -> None:
@@ -62,10 +51,10 @@ def _places_nearby(source: Path, folder: Path) -> Iterator[Path]:
 
 
 def find_game_files(manifest: Manifest, folder: Path) -> None:
-    """Point each label at its game's file.
+    """Point each label at its game's file, which is not run before something needs the rules.
 
-    A file is code that will be run. So one in a place that the store does not name is taken only
-    if it is the very file that was played.
+    A file is code, so one in a place that the store does not name is taken only if it is the very
+    file that was played.
     """
     for spec in manifest.labels.values():
         if not spec.source:

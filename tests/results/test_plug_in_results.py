@@ -1,9 +1,12 @@
 """The results of a plug-in card game: real scores, luck, and a file that has been moved."""
 
+import hashlib
+import json
 import os
 import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import high_card
 import pandas as pd
@@ -76,39 +79,64 @@ def game_file(folder):
     return arena.load(folder).stored.labels["highcard"].source
 
 
-def test_the_game_is_found_after_the_whole_project_has_moved(away):
-    assert "0 problems" in command("verify", away / "results/cup").stdout
-    assert game_file(away / "results/cup") == str(away / "games/high_card.py")
+def test_the_runs_folder_holds_the_game_and_runs_it_only_for_its_rules(desk, tmp_path_factory):
+    ran, archive = tmp_path_factory.mktemp("ran") / "ran", tmp_path_factory.mktemp("archive")
+    game = desk.folder / "games/high_card.py"
+    game.parent.mkdir()
+    game.write_text(f"{Path(high_card.__file__).read_text()}\nimport card_helper\n")
+    game.with_name("card_helper.py").write_text(f"open({str(ran)!r}, 'w').close()")
+    engines = [puppet(name, "always=show") for name in "ab"]
+    keys = {"game": "games/high_card.py", "options": None, "engines": engines}
+    desk.play(**keys)
+    game.write_text(f"{game.read_text()}# changed\n")
+    assert "the code of the game highcard has changed" in desk.refused(**keys)
+    desk.play("--fresh", **keys)
+    runs = shutil.move(desk.folder / "results", archive)
+    shutil.rmtree(game.parent)
+    old, new = sorted(Path(runs).iterdir(), reverse=True)
+    assert ["# changed" in Path(game_file(run)).read_text() for run in (old, new)] == [False, True]
+    ran.unlink()
+    for word in ("standings", "rate", "list", "status"):
+        desk.command(word, old)
+    assert not ran.exists()
+    assert "0 problems" in desk.command("verify", old).stdout
+    assert ran.exists()
 
 
-def test_the_game_is_found_after_the_results_alone_have_moved(played, tmp_path):
+def test_the_game_is_found_after_the_store_alone_has_moved(played, tmp_path):
     shutil.copy(played.load().folder / "results.sqlite", tmp_path)
     assert game_file(tmp_path) == str(played.folder / "games/high_card.py")
 
 
-def test_a_game_apart_from_its_results_is_found_from_the_current_folder(
+def without_a_copy(folder, version):
+    """Make a store tell of its game as that format did."""
+    shutil.rmtree(folder / "programs", ignore_errors=True)
+    digest = hashlib.sha256(Path(high_card.__file__).read_bytes()).hexdigest()
+    digest = hashlib.sha256(digest.encode()).hexdigest()[:16]
+    files = {"highcard": {"hash": digest, "relative": "../../games/high_card.py"}}
+    with closing(sqlite3.connect(folder / "results.sqlite")) as db, db:
+        db.execute(
+            "UPDATE manifest SET json = json_set(json, '$.game_files', json(?), ?, ?)",
+            (json.dumps(files if version == 3 else {}), "$.events.highcard.code", digest),
+        )
+
+
+def test_format_3_finds_a_game_apart_from_its_results_from_the_current_folder(
     away, tmp_path_factory, monkeypatch
 ):
     results = tmp_path_factory.mktemp("results")
     shutil.copy(away / "results/cup/results.sqlite", results)
+    without_a_copy(results, 3)
     (results / "high_card.py").write_text("raise SystemExit('this is not the game')")
     assert "high_card.py" in command("verify", results, code=2).stderr
     monkeypatch.chdir(away)
     assert "0 problems" in command("verify", results).stdout
 
 
-def test_a_moved_game_may_have_been_edited_since(away, tmp_path):
+@pytest.mark.parametrize(("version", "edit"), [(2, ""), (3, ""), (3, "# a nicer diagram\n")])
+def test_an_older_store_finds_its_game_after_the_project_has_moved(away, tmp_path, version, edit):
     copy = shutil.copytree(away, tmp_path / "copy")
+    without_a_copy(copy / "results/cup", version)
     with (copy / "games/high_card.py").open("a") as file:
-        file.write("# with a nicer diagram\n")
-    assert game_file(copy / "results/cup") == str(copy / "games/high_card.py")
-
-
-def test_a_store_of_format_2_finds_its_moved_game_by_the_hash_of_its_code(away, tmp_path):
-    copy = shutil.copytree(away, tmp_path / "copy")
-    with closing(sqlite3.connect(copy / "results/cup/results.sqlite")) as db, db:
-        db.execute(
-            """UPDATE manifest SET json = json_set(json_remove(json, '$.game_files'),
-            '$.events.highcard.code', json_extract(json, '$.game_files.highcard.hash'))"""
-        )
+        file.write(edit)
     assert game_file(copy / "results/cup") == str(copy / "games/high_card.py")
