@@ -24,12 +24,15 @@ def check_field(
             failed[result.engine] = result.problem
     if dispatcher.interrupts.stopping:
         return
-    latest = newest_versions(manifest.engines).values()
-    broken = [e for e in latest if (failed.get(e.name) or e.excluded) and not e.withdrawn]
+    latest = {engine.name for engine in newest_versions(manifest.engines).values()}
+    ranges = {name for name, program in field.plan.entrants.items() if program.is_range}
+    told = [e for e in manifest.engines if e.entrant in ranges or e.name in latest]
+    broken = [e for e in told if (failed.get(e.name) or e.excluded) and not e.withdrawn]
     listing = "".join(f"\n  {e.name}: {failed.get(e.name) or e.excluded}" for e in broken)
     tried = {*due, *field.offered}
     listed = {name for name, program in field.plan.entrants.items() if not program.handed_in}
     fatal = [e for e in broken if e.entrant in listed and {e.name, e.entrant} & tried]
+    fatal = [e for e in fatal if e.name in latest]  # a range plays on without an earlier commit
     if fatal and not tolerant:
         raise InputError(f"{len(broken)} engine(s) failed the start-up check:{listing}")
     try:

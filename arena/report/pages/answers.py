@@ -22,7 +22,7 @@ def _hand_in(newest: StoredEngine, standing: StoredEngine, audience: Audience) -
     if not (audience.owns(newest.name) and (newest.hand_in or newest.problem)):
         return ""
     came = newest.hand_in and (newest.hand_in.dated or newest.hand_in.arrived)
-    which = newest.name + (f", from {newest.source} of {moment_text(came)}," if came else "")
+    which = newest.name + (f" ({newest.source}, handed in at {moment_text(came)})" if came else "")
     if newest.problem == UNCHECKED:
         return f"{which} has yet to pass its start-up check."
     if newest.problem:
