@@ -17,6 +17,7 @@ import math
 import os
 import re
 import sys
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from importlib.util import find_spec
@@ -28,15 +29,7 @@ from arena.games.registry import file_of, game_version, plug_in_code
 from arena.identity import loads
 from arena.identity.hashes import file_hash, size_of, stamp
 from arena.identity.packing import PackedBot
-from arena.processes.launch import (
-    PYTHON,
-    expanded,
-    joined,
-    listed_files,
-    locate,
-    named_files,
-    with_values,
-)
+from arena.processes.launch import expanded, joined, listed_files, locate, named_files, with_values
 from arena.processes.spec import EngineSpec
 from arena.results.files import LIVE_FOLDER
 from arena.results.fingerprint import File
@@ -70,8 +63,8 @@ def walk(folder: Path) -> Iterator[Path]:
 
 def _is_spare(folder: Path | str, inside: Collection[str]) -> bool:
     """An entry keeps such caches and modules, since the name of its copy rests on them."""
-    is_cache = "CACHEDIR.TAG" in inside or Path(folder).name in (".git", "__pycache__")
-    return is_cache or Path(folder).name == "node_modules" or is_generated(inside)
+    spare = (".git", "__pycache__", "node_modules")
+    return Path(folder).name in spare or "CACHEDIR.TAG" in inside or is_generated(inside)
 
 
 def _with_all_loaded(
@@ -112,7 +105,9 @@ class _Mentions:
     """A file is mentioned by its path, or by its name if it is nearby or in a mentioned folder."""
 
     def __init__(self, folder: Path, found: list[Path], nearby: Collection[Path]) -> None:
-        self.folder, self.nearby = folder, nearby
+        self.folder, self.nearby = folder, defaultdict[str, list[Path]](list)
+        for path in nearby:
+            self.nearby[path.name].append(path)
         self.files, self.folders = set[Path](), set[Path]()
         self.names = set[str]()  # that look like a file's
         self.read = set(filter(loads.is_code, found))
@@ -143,8 +138,8 @@ class _Mentions:
         homes = {self.folder, *above[:1], *(p for p in above if self.folder in p.parents)}
         inner = _folders(words, homes)
         inner |= _folders(words, inner)
-        paths = {*loads.existing(words, homes | inner), *(p for p in self.nearby if p.name in own)}
-        self.files.update(filter(_can_be_own, paths))
+        by_name = (path for name in own for path in self.nearby.get(name, ()))
+        self.files.update(filter(_can_be_own, {*loads.existing(words, homes | inner), *by_name}))
         code = source if source and loads.is_code(source) else None
         if not code or loads.is_script(code):  # a binary's words are mostly its compiler's
             self.folders |= inner
@@ -192,10 +187,8 @@ def _with_data(
         # Where it names a folder but no file there, it makes up their names as it runs.
         whole = mentions.folders.difference(*(path.parents for path in (*mentions.files, *found)))
         data |= _within(whole, _MAX_FOLDER_BYTES)
-        said |= {path for path in mentions.files if not _COMPILED_FROM.fullmatch(path.name)}
-        said |= {
-            p for p in data - said if not (loads.is_code(p) or _COMPILED_FROM.fullmatch(p.name))
-        }
+        new = mentions.files | {path for path in data - said if not loads.is_code(path)}
+        said |= {path for path in new if not _COMPILED_FROM.fullmatch(path.name)}
         if not mentions.follow([*found, *said], hidden):
             break
     files = {word: File("part", file_hash(path)) for word, path in parts.items()}
@@ -240,7 +233,7 @@ def of_command(spec: EngineSpec, shared: set[Path], hidden: set[Path]) -> dict[s
 def of_copy(spec: EngineSpec) -> dict[str, File]:
     """A program that plays from a copy also has the files elsewhere that its settings name."""
     outside = replace(spec, files=tuple(w for w in spec.files if os.path.isabs(expanded(w))))
-    words = [*(w for w in _arguments(spec) if w != PYTHON), *listed_files(outside)]
+    words = [*_arguments(spec), *listed_files(outside)]
     paths = {word: Path(expanded(word)) for word in words if os.path.isabs(expanded(word))}
     own = {word: path for word, path in paths.items() if path.is_file() and _can_be_own(path)}
     return {word: File("part", file_hash(path)) for word, path in own.items()}

@@ -118,6 +118,7 @@ class Program:
             offered=time.time(),
             settings=self.settings,
             folder=self.home,
+            own_recipe=not (self.settings.command or self.settings.build),
             status="withdrawn" if self.withdrawn else "active",
         )
 

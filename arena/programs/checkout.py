@@ -18,9 +18,9 @@ from arena.identity.loads import read_start
 NO_SUBMODULE = "is a submodule that this machine lacks (`git submodule update --init` gets it)"
 _POINTER = re.compile(rb"version https://git-lfs\.\S+\r?\noid sha256:([0-9a-f]{64})\s")
 # With these a checkout would be partial, write to the repository, or download large files.
-_OFF = ("core.sparseCheckout", "core.splitIndex", "core.fsmonitor", "submodule.recurse")
-_OFF_TOO = ("filter.lfs.required", "filter.lfs.process", "filter.lfs.smudge")
-_SETTINGS = [f"core.hooksPath={os.devnull}", *(f"{key}=" for key in (*_OFF, *_OFF_TOO))]
+_OFF = ["core.sparseCheckout", "core.splitIndex", "core.fsmonitor", "submodule.recurse"]
+_OFF += ["filter.lfs.required", "filter.lfs.process", "filter.lfs.smudge"]
+_SETTINGS = [f"core.hooksPath={os.devnull}", *(f"{key}=" for key in _OFF)]
 
 
 def git(folder: Path, *words: str, **more: str) -> str:

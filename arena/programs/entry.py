@@ -13,11 +13,10 @@ from arena.processes.launch import joined
 from arena.programs import entries
 from arena.programs.base import Program, settings_of
 from arena.programs.command import home_of
+from arena.programs.entries.unpacking import ARCHIVE
 from arena.programs.workshop import Workshop
 from arena.results.engines import EngineSettings, StoredEngine
 from arena.rules.chance import derive
-
-_ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz")
 
 
 def only_word(own: Engine) -> str:
@@ -48,7 +47,7 @@ class EntryProgram(Program):
         path = joined(home, os.path.expanduser(word))
         if not own.entry:
             on_path = os.sep not in word and shutil.which(word)
-            if not word or on_path or not (path.is_dir() or word.lower().endswith(_ARCHIVES)):
+            if not word or on_path or not (path.is_dir() or ARCHIVE.search(word)):
                 return None
         return replace(cls.of(name, (path,), own, defaults), origin=home)
 
@@ -84,7 +83,6 @@ class EntryProgram(Program):
         self, entry: entries.Entry, record: StoredEngine, shop: Workshop, last: StoredEngine | None
     ) -> None:
         command, build = entry.command, entry.build
-        record.own_recipe = not (self.settings.command or self.settings.build)
         same_files = last and last.stored_copy == _copy_name(entry, last.settings)
         if last and same_files and last.own_recipe and record.own_recipe:
             # It keeps the recipe that it was built by, since ours is no part of its files.
@@ -111,9 +109,8 @@ class EntryProgram(Program):
         if self.origin:
             paths = {word: joined(self.origin, word) for word in words}
             record.paths = {word: str(path) for word, path in paths.items() if os.path.isfile(path)}
-            record.fingerprint.paths |= fingerprint.of_copy(
-                self.launch(record, shop.copies, self.env)
-            )
+            spec = self.launch(record, shop.copies, self.env)
+            record.fingerprint.paths |= fingerprint.of_copy(spec)
 
     def mark(self, shop: Workshop, last: StoredEngine | None) -> object:
         return entries.signature([*self.sources, *outside_files(last)])

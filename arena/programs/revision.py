@@ -15,7 +15,8 @@ from arena.processes.launch import listed_files
 from arena.programs import entries
 from arena.programs.checkout import NO_SUBMODULE, check_out, git
 from arena.programs.command import home_of
-from arena.programs.entries.choosing import in_folder, sources
+from arena.programs.entries.choosing import in_folder
+from arena.programs.entries.recipes import BY_SUFFIX, suffix
 from arena.programs.entries.unpacking import MAX_BYTES, Unpacker, blame, walk
 from arena.programs.entry import EntryProgram, only_word, outside_files
 from arena.programs.workshop import Workshop
@@ -86,18 +87,11 @@ class Revision(EntryProgram):
 
     def _commits(self) -> list[str]:
         """The one commit, or those of the range from the oldest on. There may be none."""
-        words = ["rev-parse", "--verify", "--end-of-options", f"{self.revision}^{{commit}}"]
-        if ".." in self.revision and self.is_range:
-            words = [
-                "rev-list",
-                "--topo-order",
-                "--reverse",
-                "--end-of-options",
-                self.revision,
-                "--",
-            ]
+        ask, name = ["rev-parse", "--verify"], [f"{self.revision}^{{commit}}"]
+        if self.is_range and ".." in self.revision:
+            ask, name = ["rev-list", "--topo-order", "--reverse"], [self.revision, "--"]
         try:
-            return git(self.sources[0], *words).split()
+            return git(self.sources[0], *ask, "--end-of-options", *name).split()
         except InputError:
             return []
 
@@ -115,7 +109,6 @@ class Revision(EntryProgram):
             what = "commits in" if self.is_range else "revision"
             raise InputError(f"{self.sources[1]} has no {what} {self.revision!r}")
         record.commit, record.source = commits[0], PREFIX + self.revision
-        record.own_recipe = not (self.settings.command or self.settings.build)
         last = self.earlier or last
         with tempfile.TemporaryDirectory() as scratch:
             try:
@@ -157,11 +150,9 @@ class Revision(EntryProgram):
         folder, top = self.sources
         repository = Path(git(top, "rev-parse", "--absolute-git-dir"))
         lacking = check_out(repository, top, record.commit or "", tree)
-        home = tree / folder.relative_to(top)
+        home = tree / (way := folder.relative_to(top))
         if not (home.is_dir() and home.resolve().is_relative_to(tree)):
-            raise InputError(
-                f"there is no folder {home.relative_to(tree)}: commit it, or give 'dir'"
-            )
+            raise InputError(f"there is no folder {way}: commit it, or give 'dir'")
         for path in [path for path in tree.rglob("*") if path.is_symlink()]:
             if not Path(os.path.realpath(path)).is_relative_to(tree):
                 lacking[path] = "is a link that leads out of the repository"
@@ -175,11 +166,8 @@ class Revision(EntryProgram):
             entry = self._program_in(home, tree, lacking)
         except InputError:
             # A folder of tournament files has no code, and means the repository's program.
-            if (
-                self.has_dir
-                or home == tree
-                or sources(dict.fromkeys(map(str, walk(home, [])), b""))
-            ):
+            has_code = any(suffix(path.name) in BY_SUFFIX for path in walk(home, []))
+            if self.has_dir or has_code or home == tree:
                 raise
             entry = self._program_in(tree, tree, lacking)
             shop.say(f"{record.name} is the program at the top of {top}, since {folder} has none")

@@ -30,8 +30,6 @@ from arena.tournament.resume import differences
 
 TRIAL_GAMES = 6  # a version that forfeits so many, and finishes none, gives way
 _OWN_KEYS = set(ProgramKeys.model_fields)
-# What is taken from the present record of a program that has not changed.
-_WHEREABOUTS = ("folder", "stored_copy", "paths")
 
 
 class Field:
@@ -205,8 +203,7 @@ class Field:
                 f"{shown} changed between two sittings of the run, so the games of {engine.name} "
                 "may be by two different programs."
             )
-        for key in _WHEREABOUTS:
-            setattr(engine, key, getattr(now, key))
+        engine.folder, engine.stored_copy, engine.paths = now.folder, now.stored_copy, now.paths
         self._must_play(engine)
 
     def _merge_only_version(

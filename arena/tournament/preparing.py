@@ -55,22 +55,17 @@ def workshop_for(plan: Plan, folder: Path, say: Callable[[str], None]) -> Worksh
     )
     builds_in_place = any(p.home and p.settings.build for p in plan.entrants.values())
     has_versions = FORMATS[plan.config.format].has_versions
+    own_files = [plan.file, plan.roster_file, *(spec.book_file for spec in plan.labels.values())]
+    keeps_all = has_versions and own_keys(LadderKeys, plan.config).ladder.versions == "all"
     return Workshop(
         copies=folder.resolve() / PROGRAMS,
         setup=plan.setup(plan.engines, secret_paths(plan, folder)),
         build_seconds=plan.config.timeouts.build,
         say=say,
         shared={plan.base, Path.home(), *(home for home, count in homes.items() if count > 1)},
-        hidden={
-            *filter(
-                None,
-                [plan.file, plan.roster_file, *(spec.book_file for spec in plan.labels.values())],
-            )
-        }
-        | (_own_output() if builds_in_place else set()),
+        hidden={*filter(None, own_files), *(_own_output() if builds_in_place else ())},
         has_versions=has_versions,
-        keeps_old_versions=has_versions
-        and own_keys(LadderKeys, plan.config).ladder.versions == "all",
+        keeps_old_versions=keeps_all,
     )
 
 

@@ -166,11 +166,8 @@ def _main(found: list[str], files: Files) -> str | None:
     if choices[1:]:
         raise unclear(choices)
     # In Java, a Main beside a Bot starts it, if the Bot cannot start itself.
-    if (
-        choices
-        and suffix(choices[0]) == ".java"
-        and not re.search(rb"\bmain\s*\(", files[choices[0]])
-    ):
+    is_java = choices and suffix(choices[0]) == ".java"
+    if is_java and not re.search(rb"\bmain\s*\(", files[choices[0]]):
         choices = [name for name in names if _base(name) == "main.java"] or choices
     return choices[0] if choices else None
 
