@@ -12,6 +12,8 @@ import pytest
 from harness import ROOT, need
 
 from arena.api import plan_for
+from arena.identity.hashes import file_hash
+from arena.results import upgrade
 from arena.results.manifest import Manifest
 from arena.tournament.field import Field
 from arena.tournament.preparing import Preparer, workshop_for
@@ -198,3 +200,20 @@ def test_an_unchanged_program_resumes(project, kind, tmp_path, monkeypatch):
             Path(name).write_text("more")
         Path("script.py").write_text("\n\n" + BOT.replace("(), 1", "(), 2"))
     assert project.refusals() == []
+
+
+@pytest.mark.parametrize("kind", ["command"])
+@pytest.mark.parametrize("known", [["bot.py"], None], ids=["format 1", "format 3"])
+def test_an_old_record_goes_on_with_its_hash_and_learns_what_it_lacked(project, known):
+    engine = project.manifest.engines[0]
+    files = {word: engine.fingerprint.files[word] for word in known or engine.fingerprint.files}
+    old = {"files": files, "nearby": {"book.txt": file_hash(Path("book.txt").absolute())}}
+    old |= {} if known else {"mentioned": ["book.txt"], "absent": [], "outputs": ["late.txt"]}
+    engine.fingerprint = upgrade._fingerprint(old)
+    before = engine.program_hash()
+    for _ in range(2):
+        assert project.refusals() == []
+        assert project.manifest.engines[0].program_hash() == before
+    for name in ("helper.py", "my net.bin"):
+        Path(name).write_text("# changed")
+    assert len(project.refusals()) == 2
