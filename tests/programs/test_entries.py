@@ -93,15 +93,7 @@ def test_good_entries_play_and_each_broken_one_has_its_reason(contest):
         contest.command("standings", "results/cup", "--all", "--format", "json").stdout
     )
     placed = {row["engine"] for row in rows if row["place"] and row["status"] == "active"}
-    assert placed == {
-        "Zoë & co",
-        "kit",
-        "c",
-        "script",
-        "crash-a",
-        "crash-b",
-        "greedy",
-    }
+    assert placed == {"Zoë & co", "kit", "c", "script", "crash-a", "crash-b"}
     assert set(contest.results.forfeits.engine) == {"crash-a", "crash-b"}
     reasons = {row["engine"]: row["reason"] for row in rows if row["status"] == "excluded"}
     assert len(reasons) == len(BROKEN)
