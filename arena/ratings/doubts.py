@@ -69,7 +69,8 @@ def unbounded(engines: list[str], tally: Tally, shown: Collection[str]) -> list[
 
 def cycle(engines: list[str], fit: Fit, shown: Collection[str]) -> list[str]:
     """Names three engines that beat each other in a circle, if each lead is beyond chance."""
-    level = -NormalDist().inv_cdf(_FALSE_CYCLES / max(1, math.comb(len(engines), 3)))
+    circles = 2 * max(1, math.comb(len(engines), 3))  # each triple can go round either way
+    level = -NormalDist().inv_cdf(_FALSE_CYCLES / circles)
     beats, beaten_by = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
     for ahead, behind in fit.clear_leads(level):
         if engines[ahead] in shown and engines[behind] in shown:

@@ -130,9 +130,6 @@ class Ratings:
             ),
         )
 
-    def table(self, anchor: Anchor | None = None) -> pd.DataFrame:
-        return rating_frame(self.rows(anchor), self.notes())
-
     def rows(self, anchor: Anchor | None = None) -> list[Rating]:
         fit, tally, order = self.fit, self.tally, self.ranking()
         elo, reference = fit.strength * ELO_PER_LOGIT, None

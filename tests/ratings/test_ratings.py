@@ -92,7 +92,9 @@ def test_true_ratings_come_back_from_an_unbalanced_schedule():
 
 def test_losers_of_one_game_have_not_drawn_with_each_other():
     deals = calibration.simulated_deals([300, 100, -100, -300], 4, True, 2000, random.Random(1))
-    assert Ratings(deals).table().elo.tolist() == pytest.approx([300, 100, -100, -300], abs=30)
+    assert [row.elo for row in Ratings(deals).rows()] == pytest.approx(
+        [300, 100, -100, -300], abs=30
+    )
 
 
 @pytest.mark.parametrize(

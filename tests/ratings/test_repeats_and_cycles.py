@@ -88,7 +88,7 @@ def test_a_cycle_is_named_only_if_each_lead_is_beyond_chance():
     assert cycles(two + beats("bc", 70, 30), shown={"a", "b"}) == []
     assert cycles(two + beats("bc", 30, 70)) == []
     assert cycles(two + beats("bc", 70, 30, distinct=1)) == []
-    narrow = two + beats("bc", 60, 40)
+    narrow = two + beats("bc", 62, 38)
     assert cycles(narrow) != []
     assert cycles(narrow + beats("ad", 5, 5) + beats("ae", 5, 5)) == []  # ten triples now
 
