@@ -330,6 +330,8 @@ def test_parameters_are_options():
         ("checkers", 2, {"columns": 10}, "the wrong piece"),
         ("zerosum", 2, {"game": "go_fish()"}, "in go_fish, a seat is shown"),
         ("start_at", 2, {"game": "kuhn_poker()", "history": "0"}, "nobody has checked"),
+        ("add_noise", 2, {"game": "negotiation()", "epsilon": 0.1}, "cannot be given a seed"),
+        ("misere", 2, {"game": "add_noise(game=nim(),epsilon=0.1,seed=1)"}, "given a seed"),
         ("mfg_garnet", 1, {}, "mean-field"),
         ("crossword", 1, {}, "its moves have no numbers"),
         ("misere", 2, {}, "OpenSpiel says"),

@@ -28,6 +28,7 @@ _HOLD_EM = {
 # The usual parameters beside the defaults. Each flag is also tried the other way by itself.
 USUAL = {
     "2048": [{"max_tile": 16}],
+    "add_noise": [{"game": f"{name}()", "epsilon": 0.1} for name in ("kuhn_poker", "nim")],
     "backgammon": [{"scoring_type": "full_scoring"}],
     "bargaining": [{"discount": 0.9, "prob_end": 0.2}],
     "battleship": [{"loss_multiplier": 0.5, "num_shots": 100}],

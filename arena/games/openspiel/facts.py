@@ -27,6 +27,7 @@ class Facts(NamedTuple):
     highest: Callable[[Parameters], float] | None = None  # the true bound of a return
     fixed_names: bool = False  # a move's name depends only on the seat
     shares_first_state: bool = False  # its clones point into the state that was made first
+    samples: bool = False  # it draws its own random numbers, although its type does not say so
     wraps: bool = False  # its moves and secrets are those of its parameter `game`
 
 
@@ -84,7 +85,6 @@ _SIDES: Final = ("num_cols", "num_rows")  # they follow `board_size`
 _NO_SEATS: Final = "it is a mean-field game, which has a population and no seats"
 
 _REFUSED: Final = {
-    "add_noise": Facts("add_noise.cc:84", "its noise depends on the games that were played before"),
     "cached_tree": Facts("cached_tree.h:32", "it keeps every position, so its memory only grows"),
     "colored_trails": Facts("colored_trails.cc:306", "the responder is never shown its own chips"),
     "coop_to_1p": Facts("coop_to_1p.h:24", "it is a tool for planning, and no game of its own"),
@@ -203,6 +203,7 @@ _OTHERS: Final = {
         lambda given: given.get("max_tile", 4) < 4,
         highest=_highest_2048,
     ),
+    "add_noise": Facts("add_noise.cc:55, 84", samples=True, wraps=True),
     "antichess": Facts("chess.h:73", seats=_BLACK_WHITE),
     "breakthrough": Facts("breakthrough.h:37", seats=_BLACK_WHITE),
     "checkers": Facts(
@@ -253,6 +254,9 @@ def refusal(name: str, given: Parameters) -> str:
     if facts.refused and (facts.refused_if is None or facts.refused_if(given)):
         return facts.refused
     for inner in given.values():
-        if isinstance(inner, dict) and (reason := refusal(inner.get("name", ""), inner)):
-            return f"in {inner['name']}, {reason}"
+        called = inner.get("name", "") if isinstance(inner, dict) else ""
+        if facts_of(called).samples:
+            return f"{called} draws its own random numbers, and cannot be given a seed in there"
+        if called and (reason := refusal(called, inner)):
+            return f"in {called}, {reason}"
     return ""

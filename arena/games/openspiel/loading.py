@@ -20,21 +20,22 @@ class Loaded:
     def __init__(self, name: str, parameters: dict[str, Any]) -> None:
         self.name = name
         self.parameters = parameters
-        plain = pyspiel.load_game(name, parameters)
+        own = facts_of(name)
+        plain = pyspiel.load_game(name, parameters | ({"seed": 0} if own.samples else {}))
         kind = plain.get_type()
-        self.chance: bool = kind.chance_mode != _TYPES.ChanceMode.DETERMINISTIC
+        self.chance: bool = own.samples or kind.chance_mode != _TYPES.ChanceMode.DETERMINISTIC
         known = registered()[name].parameter_specification  # a wrapper has its inner game's type
         self.seeds: list[str] = [key for key in SEEDS if self.chance and key in known]
-        self.samples: bool = kind.chance_mode == _TYPES.ChanceMode.SAMPLED_STOCHASTIC
-        if self.samples and not self.seeds:
+        samples = kind.chance_mode == _TYPES.ChanceMode.SAMPLED_STOCHASTIC
+        self.samples: bool = own.samples or samples
+        if samples and (own.wraps or not self.seeds):  # a wrapper's seed is not its inner game's
             raise InputError("it draws its own random numbers, and cannot be given a seed")
         self.shown: dict[str, Any] = {
             key: value for key, value in plain.get_parameters().items() if key not in SEEDS
         }
         self.game: Any = _turn_based(plain)
-        highest = facts_of(name).highest
         self.low: float = plain.min_utility()
-        self.high: float = plain.max_utility() if highest is None else highest(self.shown)
+        self.high: float = plain.max_utility() if own.highest is None else own.highest(self.shown)
         core_name, core = _unwrapped(name, plain)
         self.facts = facts_of(core_name)
         self.core_parameters: dict[str, Any] = core.get_parameters()
