@@ -359,6 +359,5 @@ def _state_again(game: Game, whole: View, fields: dict[str, Any] | None) -> Stat
         setattr(state, name, value)
     if fields is not None:
         state.to_move = whole["to_move"]
-    ended = whole["outcome"]
-    state.outcome = Outcome(ended["ranks"], ended["scores"], ended["reason"]) if ended else None
+    state.outcome = Outcome(**whole["outcome"]) if whole["outcome"] else None
     return state

@@ -3,8 +3,6 @@
 import math
 import re
 
-from mypy_extensions import mypyc_attr
-
 from arena.errors import InputError
 
 Options = dict[str, object]
@@ -61,7 +59,6 @@ def read_seconds(value: object) -> float | None:
     return seconds if math.isfinite(seconds) and seconds <= 1e7 else None
 
 
-@mypyc_attr(allow_interpreted_subclasses=True)
 class Option:
     def __init__(self, name: str, default: object, allowed: str, meaning: str) -> None:
         self.name = name
@@ -127,24 +124,7 @@ class Timer(Option):
         seconds = read_seconds(value)
         if seconds is None or seconds < 0.001:
             raise self.refuse(value)
-        if seconds == int(seconds):
-            return int(seconds)
-        return seconds
-
-
-class Choice(Option):
-    def __init__(self, name: str, default: str, choices: list[str], meaning: str) -> None:
-        super().__init__(name, default, "one of " + ", ".join(choices), meaning)
-        self.choices = choices
-
-    def read(self, value: object) -> object:
-        word = "none" if is_none(value) else plain_key(value)
-        if word not in self.choices:
-            raise self.refuse(value)
-        return word
-
-    def of(self, options: Options) -> str:
-        return str(options[self.name])
+        return int(seconds) if seconds.is_integer() else seconds
 
 
 class Word(Option):
@@ -157,6 +137,18 @@ class Word(Option):
 
     def of(self, options: Options) -> str:
         return str(options[self.name])
+
+
+class Choice(Word):
+    def __init__(self, name: str, default: str, choices: list[str], meaning: str) -> None:
+        super().__init__(name, default, "one of " + ", ".join(choices), meaning)
+        self.choices = choices
+
+    def read(self, value: object) -> object:
+        word = "none" if is_none(value) else plain_key(value)
+        if word not in self.choices:
+            raise self.refuse(value)
+        return word
 
 
 class Words(Option):

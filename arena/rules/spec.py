@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from arena.errors import InputError, nearest
 from arena.rules.drawing import Drawing
@@ -13,14 +13,13 @@ from arena.rules.outcome import Payoffs
 from arena.rules.strategy import Strategy
 
 
-class SkillOptions:
+class SkillOptions(NamedTuple):
     """Settings under which the better player was measured to win, where the defaults hide it."""
 
-    def __init__(self, players: int, options: Options, why: str, random_opening: int = 0) -> None:
-        self.players = players
-        self.options = options
-        self.why = why  # one sentence on what is wrong with the defaults
-        self.random_opening = random_opening
+    players: int
+    options: Options
+    why: str  # one sentence on what is wrong with the defaults
+    random_opening: int = 0
 
 
 class GameSpec:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from arena.config.labels import PlannedLabel
 from arena.formats.summary import CONFIRMATION, TuneSummary
 from arena.games.registry import file_of
+from arena.lazy import yaml
 from arena.results.files import replacing
 from arena.tournament.plan import Plan
 
@@ -41,8 +42,6 @@ def write_confirmation(plan: Plan, run: "Run") -> None:
     path: Path = run.folder / CONFIRMATION
     if plan.config.format != "tune" or not run.stored.finished or path.exists():
         return
-    import yaml
-
     with run.reader() as reader:
         tune, engine = run.format.summary(reader), run.stored.engines[0]
     assert isinstance(tune, TuneSummary)

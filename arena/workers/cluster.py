@@ -94,7 +94,7 @@ class ClusterWorkers:
     def update(self, setup: Setup) -> None:
         engines = [engine for engine in self.manifest.engines if engine.name in setup.engines]
         files = {e.name: (e.folder, e.files_in_place()) for e in engines if not e.replaced}
-        env = {key: value for key, value in os.environ.items() if cluster_node.is_the_clients(key)}
+        env = {k: text for k, text in os.environ.items() if cluster_node.CLIENTS_OWN.fullmatch(k)}
         rules = cluster_node.rules_here(setup)
         self.session = cluster_node.Session(self.id, setup, VERSION, files, env, rules)
 

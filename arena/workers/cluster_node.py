@@ -28,6 +28,10 @@ from arena.workers.process import Forker
 from arena.workers.worker import Worker, dismiss, worker_main
 
 IDLE_S = 30.0  # then the engines are let go, in case their client was killed
+# These variables must have the client's values, and not those that Dask has set.
+CLIENTS_OWN = re.compile(
+    r"DASK_.*|HEX_ARENA_GAME_FILES|(OMP|MKL|OPENBLAS)_NUM_THREADS|MALLOC_TRIM_THRESHOLD_|PYTHONHASHSEED"
+)
 
 
 class Session(NamedTuple):
@@ -43,16 +47,6 @@ def rules_here(setup: Setup) -> dict[str, str | None]:
     """The versions of the games that have one, and the hashes of plug-in games' files."""
     versions = {spec.game: game_version(spec.game) for spec in setup.labels.values()}
     return versions | {path: file_hash(Path(path)) for path in setup.game_files}
-
-
-def is_the_clients(name: str) -> bool:
-    """Whether this variable must have the client's value, and not one that Dask has set."""
-    return bool(
-        re.fullmatch(
-            r"DASK_.*|HEX_ARENA_GAME_FILES|(OMP|MKL|OPENBLAS)_NUM_THREADS|MALLOC_TRIM_THRESHOLD_|PYTHONHASHSEED",
-            name,
-        )
-    )
 
 
 def engines_in(tasks: list[Task]) -> set[str]:
@@ -133,7 +127,7 @@ class _Crew:
             if self.stopping:
                 return [Void(task, "cancelled") for task in tasks]
             setup = self.with_own_copies(session.setup, packed)
-            own = {name: value for name, value in os.environ.items() if not is_the_clients(name)}
+            own = {key: text for key, text in os.environ.items() if not CLIENTS_OWN.fullmatch(key)}
             self.forker.env = own | session.env
             worker = self.idle.pop() if self.idle else Worker(self.forker, setup, _free_cores())
             self.busy.add(worker)
