@@ -50,6 +50,24 @@ def test_the_demo_has_mcts_on_top(desk):
     assert shown.splitlines()[2].startswith("mcts")
 
 
+def anchors(page):
+    """The anchors that GitHub gives to a page's headings."""
+    prose = re.sub(r"(?ms)^```.*?^```", "", page.read_text())
+    headings = re.findall(r"(?m)^#+ (.*)", prose)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.once
+def test_every_link_leads_to_its_file_and_heading():
+    broken = []
+    for page in [*PAGES, ROOT / "CHANGELOG.md", *ROOT.glob("arena/games/rulebooks/*.md")]:
+        for path, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", page.read_text()):
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.name}: {path}#{anchor}")
+    assert broken == []
+
+
 @pytest.fixture
 def markdown(page):
     """A page's text. Any engine that asks a language model is pointed at a stand-in."""
@@ -71,8 +89,6 @@ def markdown(page):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_the_examples_of_a_page(desk, page, markdown):
     """A block that opens with `# NAME` is a file. Python and `console` blocks run in order."""
-    for link in re.findall(r"\]\(([^)#:]+)[)#]", markdown):
-        assert (page.parent / link).exists(), link
     for language, text in re.findall(r"(?ms)^```(\w+)\n(.*?)^```", markdown):
         named = re.match(r"# (\S+\.\w+)\n", text)
         if language == "yaml" and "engines:" in text and "game" in text:
@@ -96,9 +112,9 @@ def test_the_examples_of_a_page(desk, page, markdown):
         "games.registry",
         "protocol.handshake",
         "protocol.info",
+        "protocol.time_control",
         "ratings.frame",
         "ratings.sequential",
-        "referee.time_control",
     ],
 )
 def test_docstring_examples(module):
