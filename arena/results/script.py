@@ -1,5 +1,6 @@
 """What one seat's engine was sent in a stored game, to bring a new process to the same decision."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from librt.strings import BytesWriter
@@ -12,8 +13,8 @@ from arena.referee.clock import Clock
 from arena.referee.referee import bot_seed, luck_of
 from arena.results.engines import StoredEngine
 from arena.results.reader import Reader, StoredGame
-from arena.results.replay import Replayer, unpack
-from arena.rules.game import NO_TIMER, Game, View
+from arena.results.replay import Ply, Replayer, unpack
+from arena.rules.game import NO_TIMER, TIMEOUT, Game, State, View
 
 
 class Request(NamedTuple):
@@ -30,10 +31,35 @@ class Script(NamedTuple):
     seat: int
     seed: int
     opening: bytes  # up to `isready`
-    requests: list[Request]
+    timed: bool
+    requests: Iterator[Request] | None  # None if it failed before its first turn
 
-    def text(self) -> bytes:
-        return b"".join([self.opening, *(request.lines for request in self.requests)])
+
+def _requests(
+    state: State, plies: list[Ply], narrator: Narrator, clock: Clock
+) -> Iterator[Request]:
+    """The seat's turns among the `plies`, and the next one.
+
+    They come one by one, since each state and view of OpenSpiel's holds the game's whole history.
+    """
+    seat, span, timer = narrator.seat, NO_TIMER, 0.0
+    for made in (*plies, None):
+        asked = made is None or made.source in ("engine", "timer")
+        if asked and state.game.timer and state.timer_span() != span:
+            span, timer = state.timer_span(), state.game.timer
+        if asked and state.to_move == seat:
+            out = BytesWriter()
+            narrator.write_turn(out, state, state.legal_to_send())
+            clock.write_go(out, -1 if span == NO_TIMER else timer)
+            out.write(b"stop\n" if made and made.source == "timer" else b"")
+            yield Request(out.getvalue(), state.view(seat), clock.left)
+        if made:
+            timer = max(0.0, timer - made.think_ms / 1000)
+            if asked and made.seat == seat:
+                clock.charge(made.think_ms / 1000)
+            move = TIMEOUT if made.move == "timeout" else state.parse(made.move, state.legal())
+            narrator.witness(state, move)
+            state.apply(move)
 
 
 def script(reader: Reader, game: StoredGame, ply: int | None) -> Script:
@@ -42,15 +68,18 @@ def script(reader: Reader, game: StoredGame, ply: int | None) -> Script:
     The seat's earlier turns are asked too, since a bot's later moves may rest on them.
     """
     plies, forfeits = unpack(reader.moves(game.number)), reader.forfeits(game.number)
-    states = Replayer(reader).states(game)
+    start = Replayer(reader).start(game)
     if ply is None:
         ply = forfeits[0].ply if forfeits else len(plies) - 1
-    if ply >= len(states) or states[ply].outcome is not None:
+    state, rules = start.copy(), start.game
+    for made in plies[:ply]:
+        state.play(made.move)
+    if ply > len(plies) or state.outcome is not None:
         raise InputError(
             f"there is no decision at ply {ply}: the game ended after {len(plies)} moves"
         )
     failed_early = [f.seat for f in forfeits if f.at_start and f.ply == ply]
-    seat = failed_early[0] if failed_early else states[ply].to_move
+    seat = failed_early[0] if failed_early else state.to_move
     engine = next(e for e in reader.manifest.engines if e.name == game.seats[seat].engine)
     if engine.settings.protocol != "hai":
         raise InputError(f"{engine.name} speaks GTP: export the game as sgf, and load that")
@@ -60,8 +89,7 @@ def script(reader: Reader, game: StoredGame, ply: int | None) -> Script:
     options = engine.settings.options | options
     # A store of format 1 does not know what an engine declared.
     as_typed = "".join(f"setoption name {name} value {text}\n" for name, text in options.items())
-    rules = states[0].game
-    intro, requests = Introduction(rules), []
+    intro = Introduction(rules)
     seed = bot_seed(luck_of(rules, game.key, game.rotation, game.seats[0].engine), seat)
     settings = engine.handshake().settings(options) if engine.declared else as_typed
     opening = f"hai {PROTOCOL_VERSION}\n{settings}{intro.lines(seat, seed)}isready\n".encode()
@@ -69,21 +97,5 @@ def script(reader: Reader, game: StoredGame, ply: int | None) -> Script:
     clock = Clock(
         parse_time_control(engine.settings.time or reader.manifest.labels[game.label].time)
     )
-    span, timer = NO_TIMER, 0.0
-    for number, state in enumerate([] if failed_early else states[: ply + 1]):
-        asked = number == ply or plies[number].source in ("engine", "timer")
-        if asked and rules.timer and state.timer_span() != span:
-            span, timer = state.timer_span(), rules.timer
-        if asked and state.to_move == seat:
-            out = BytesWriter()
-            narrator.write_turn(out, state, state.legal_to_send())
-            clock.write_go(out, -1 if span == NO_TIMER else timer)
-            out.write(b"stop\n" if number < ply and plies[number].source == "timer" else b"")
-            requests.append(Request(out.getvalue(), state.view(seat), clock.left))
-        if number < ply:
-            made = plies[number]
-            timer = max(0.0, timer - made.think_ms / 1000)
-            if asked and made.seat == seat:
-                clock.charge(made.think_ms / 1000)
-            narrator.witness(state, state.copy().play(made.move))
-    return Script(engine, rules, seat, seed, opening, requests)
+    requests = None if failed_early else _requests(start, plies[:ply], narrator, clock)
+    return Script(engine, rules, seat, seed, opening, clock.timed, requests)

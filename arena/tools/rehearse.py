@@ -39,7 +39,9 @@ def write_input(folder: Path, game_id: str, ply: int | None, command: list[str])
         spec = EngineSpec(found.engine.name, tuple(command), os.getcwd())
         _rehearse(found, spec, Setup({spec.name: spec}, {}, log=True))
     elif LOOKAHEAD not in found.engine.wants:
-        _write(found.text())
+        _write(found.opening)
+        for request in found.requests or ():
+            _write(request.lines)
     else:
         try:
             env = environment_of(manifest, found.engine)
@@ -49,7 +51,7 @@ def write_input(folder: Path, game_id: str, ply: int | None, command: list[str])
                 f"{error}. It looks ahead, so it must be run: end this line with -- COMMAND"
             ) from None
         _rehearse(found, spec, stored_setup(manifest, {spec.name: spec}, folder))
-        if any(request.seconds for request in found.requests):
+        if found.timed and found.requests:
             _tell(
                 f"note: these answers fit only if {spec.name} asks the same questions again. If it "
                 "goes by its clock, add '-- COMMAND', such as '-- gdbserver :9000 ./bot'"
@@ -81,10 +83,10 @@ def _rehearse(found: Script, spec: EngineSpec, setup: Setup) -> None:
         process.send(found.opening)
         patience = math.inf if setup.log else setup.timeouts.start + setup.timeouts.ready
         try:
-            if not found.requests:  # it failed before its first turn
+            if found.requests is None:
                 engine.farewell()
                 _await_move(engine, patience)
-            for request in found.requests:
+            for request in found.requests or ():
                 _write(request.lines)
                 questions.begin_turn(request.view)
                 process.ask(request.lines)

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import tracemalloc
 
 import pytest
 from harness import ROOT, puppet
@@ -35,3 +36,22 @@ def test_a_crash_is_reached_again(desk, capfd):
     lines, said = capfd.readouterr()
     assert "got no further: it exited with code 3" in said
     assert subprocess.run(bot["command"], input=lines.encode()).returncode == 3
+
+
+def test_a_long_game_is_never_held_whole(desk, capfd):
+    """Each view of an OpenSpiel game repeats all the moves so far."""
+    pytest.importorskip("pyspiel")
+    keys = {"game": "openspiel:hex", "options": {"board_size": 19}, "deals": 1, "rotate": False}
+    game_id = desk.run(engines=[puppet("one"), puppet("other")], **keys).games.game_id[0]
+    write_input(desk.folder / "results/cup", game_id, 0, [])  # it loads what the others need
+
+    def peak(ply):
+        tracemalloc.start()
+        try:
+            write_input(desk.folder / "results/cup", game_id, ply, [])
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    short, long = peak(0), peak(None)
+    assert long - short < len(capfd.readouterr().out) / 2
