@@ -17,11 +17,8 @@ SHIPPED = Path(__file__).parents[1] / "books"
 def find_book(word: str, base: Path) -> Path:
     """A path from `base`, or else the name of a book that comes with the arena."""
     path, shipped = base / Path(word).expanduser(), SHIPPED / f"{word}.txt"
-    return (
-        shipped
-        if not path.exists() and word.replace("-", "").isalnum() and shipped.exists()
-        else path
-    )
+    is_name = word.replace("-", "").isalnum()
+    return shipped if is_name and not path.exists() and shipped.exists() else path
 
 
 def _sgf_games(text: str, game: Game) -> Iterator[tuple[str, list[str]]]:
@@ -64,10 +61,9 @@ def read_book(path: Path, game: Game, plies: int | None = None) -> list[str]:
             "use 'openings: {random: N}'"
         )
     text, start, openings = read_text(path, MAX_BOOK_BYTES), game.start(""), []
+    lines = _sgf_games(text, game) if re.match(r"\s*\(\s*;", text) else _lines(text)
     try:
-        for place, words in (
-            _sgf_games(text, game) if re.match(r"\s*\(\s*;", text) else _lines(text)
-        ):
+        for place, words in lines:
             state = start.copy()
             try:
                 moves = [game.text(state.play(word)) for word in [*filter(None, words)][:plies]]

@@ -9,18 +9,11 @@ from __future__ import annotations
 import math
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from arena.errors import InputError
-from arena.lazy import Lazy
+from arena.lazy import charset_normalizer, yaml
 from arena.rules.options import plain_key
-
-if TYPE_CHECKING:
-    import charset_normalizer
-    import yaml
-else:
-    charset_normalizer = Lazy("charset_normalizer")
-    yaml = Lazy("yaml")
 
 MAX_FILE_BYTES = 1_000_000
 MAX_DEPTH = 16

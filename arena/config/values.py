@@ -5,6 +5,7 @@ import os
 import re
 import shlex
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, PlainValidator, WithJsonSchema
@@ -17,60 +18,51 @@ MAX_NAME = 100
 _BYTES = {"k": 2**10, "m": 2**20, "g": 2**30, "t": 2**40}
 
 
-def _refuse(allowed: str, value: object) -> InputError:
-    return InputError(f"must be {allowed}, not {value!r:.60}")
-
-
+@dataclass(frozen=True, eq=False)
 class _Reads:
     """An annotation that reads a value, and tells the JSON Schema what it takes."""
 
-    def __init__(self, read: Callable[[object], Any], schema: dict[str, Any]) -> None:
-        self.read = read
-        self.schema = schema
+    read: Callable[[object], Any]  # it gives None for a value that is not allowed
+    allowed: str
+    schema: dict[str, Any]
+    hint: Callable[[object], str] = lambda value: ""
+
+    def _strictly(self, value: object) -> Any:
+        if (result := self.read(value)) is None:
+            raise InputError(f"must be {self.allowed}, not {value!r:.60}{self.hint(value)}")
+        return result
 
     def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
-        return BeforeValidator(self.read).__get_pydantic_core_schema__(source, handler)
+        return BeforeValidator(self._strictly).__get_pydantic_core_schema__(source, handler)
 
     def __get_pydantic_json_schema__(self, schema: Any, handler: Any) -> dict[str, Any]:
         return dict(self.schema)
 
 
 def whole(low: int, high: int) -> _Reads:
-    def read(value: object) -> int:
+    def read(value: object) -> int | None:
         number = read_whole(value)
-        if number is None or not low <= number <= high:
-            raise _refuse(f"a whole number from {low} to {high:,}", value)
-        return number
+        return number if number is not None and low <= number <= high else None
 
     digits = "^0*[1-9][0-9_, .eE+]*$" if low else "^[0-9][0-9_, .eE+]*$"
     schema = {"type": ["integer", "string"], "minimum": low, "maximum": high, "pattern": digits}
-    return _Reads(read, schema)
+    return _Reads(read, f"a whole number from {low} to {high:,}", schema)
 
 
 def one_of(words: Iterable[str]) -> _Reads:
     known = {plain_key(word).replace("_", ""): word for word in words}
 
-    def read(value: object) -> str:
-        typed = plain_key(value).replace("normalised", "normalized")
-        word = known.get(typed.replace("_", ""))
-        if word is None:
-            error = _refuse(f"one of {', '.join(known.values())}", value)
-            raise InputError(f"{error}{nearest(typed, list(known.values()))}")
-        return word
+    def typed(value: object) -> str:
+        return plain_key(value).replace("normalised", "normalized")
 
     any_case = ["[-_ ]*".join(f"[{c}{c.upper()}]" for c in word) for word in known]
     spelt = {"type": "string", "pattern": f"^({'|'.join(any_case)})$"}
-    return _Reads(read, {"anyOf": [{"enum": list(known.values())}, spelt]})
-
-
-def _reader(read: Callable[[object], Any], allowed: str) -> Callable[[object], Any]:
-    def strict(value: object) -> Any:
-        result = read(value)
-        if result is None:
-            raise _refuse(allowed, value)
-        return result
-
-    return strict
+    return _Reads(
+        lambda value: known.get(typed(value).replace("_", "")),
+        f"one of {', '.join(known.values())}",
+        {"anyOf": [{"enum": list(known.values())}, spelt]},
+        lambda value: nearest(typed(value), list(known.values())),
+    )
 
 
 def _text(value: object) -> str | None:
@@ -116,66 +108,31 @@ def _script(value: object) -> list[str] | None:
     return _command(value)
 
 
-def _schema(*types: str, **more: object) -> WithJsonSchema:
-    return WithJsonSchema({"type": list(types), **more})
+_FLAG = {"enum": [True, False, "true", "false", "yes", "no", "on", "off"]}
+_NUMBER = {"type": ["number", "string"], "pattern": "^[-+]?[0-9.]"}
+_SECONDS = {"type": ["number", "string"], "minimum": 0, "pattern": "^[0-9.]"}
+_SIZE = {"type": ["string"], "pattern": "^[0-9.]+ *[kmgtKMGT]"}
+_SCALAR = {"type": ["string", "number", "boolean"]}
+_WORDS = {"type": ["string", "array"]}
+_TIME = {
+    "type": ["string", "number", "object"],
+    "minimum": 0.001,
+    "pattern": "^([0-9.]|[a-z]+=)",
+    "minProperties": 1,
+    "properties": {
+        **{key: {"type": ["number", "string"], "minimum": 0.001} for key in ("move", "movetime")},
+        **{key: {"type": ["integer", "string"], "minimum": 1} for key in ("nodes", "depth")},
+    },
+    "additionalProperties": False,
+}
 
-
-_SCALAR = ("string", "number", "boolean")
-Flag = Annotated[
-    bool,
-    BeforeValidator(_reader(read_flag, "true or false")),
-    WithJsonSchema({"enum": [True, False, "true", "false", "yes", "no", "on", "off"]}),
-]
-Number = Annotated[
-    float,
-    BeforeValidator(_reader(read_number, "a number")),
-    _schema("number", "string", pattern="^[-+]?[0-9.]"),
-]
-Text = Annotated[str, BeforeValidator(_reader(_text, "text")), _schema(*_SCALAR)]
-Name = Annotated[
-    str, BeforeValidator(_reader(_name, f"1 to {MAX_NAME} characters")), _schema(*_SCALAR)
-]
-Seconds = Annotated[
-    float,
-    BeforeValidator(_reader(read_seconds, "a time, such as 0.5 or 100ms")),
-    _schema("number", "string", minimum=0, pattern="^[0-9.]"),
-]
-Size = Annotated[
-    int,
-    BeforeValidator(_reader(_size, "a size, such as 512MB")),
-    _schema("string", pattern="^[0-9.]+ *[kmgtKMGT]"),
-]
-Lines = Annotated[
-    list[str],
-    BeforeValidator(_reader(_lines, "a line, or a list of lines")),
-    _schema("string", "array"),
-]
-Command = Annotated[
-    list[str],
-    BeforeValidator(_reader(_command, "a command line, or a list of its words")),
-    _schema("string", "array"),
-]
-Script = Annotated[
-    list[str],
-    BeforeValidator(_reader(_script, "a command line, or a list of its words")),
-    _schema("string", "array"),
-]
-_MOVE_TIME = {"type": ["number", "string"], "minimum": 0.001}
-_COUNT = {"type": ["integer", "string"], "minimum": 1}
-Time = Annotated[
-    TimeControl,
-    PlainValidator(parse_time_control),
-    _schema(
-        "string",
-        "number",
-        "object",
-        minimum=0.001,
-        pattern="^([0-9.]|[a-z]+=)",
-        minProperties=1,
-        properties={
-            **dict.fromkeys(("move", "movetime"), _MOVE_TIME),
-            **dict.fromkeys(("nodes", "depth"), _COUNT),
-        },
-        additionalProperties=False,
-    ),
-]
+Flag = Annotated[bool, _Reads(read_flag, "true or false", _FLAG)]
+Number = Annotated[float, _Reads(read_number, "a number", _NUMBER)]
+Text = Annotated[str, _Reads(_text, "text", _SCALAR)]
+Name = Annotated[str, _Reads(_name, f"1 to {MAX_NAME} characters", _SCALAR)]
+Seconds = Annotated[float, _Reads(read_seconds, "a time, such as 0.5 or 100ms", _SECONDS)]
+Size = Annotated[int, _Reads(_size, "a size, such as 512MB", _SIZE)]
+Lines = Annotated[list[str], _Reads(_lines, "a line, or a list of lines", _WORDS)]
+Command = Annotated[list[str], _Reads(_command, "a command line, or a list of its words", _WORDS)]
+Script = Annotated[list[str], _Reads(_script, "a command line, or a list of its words", _WORDS)]
+Time = Annotated[TimeControl, PlainValidator(parse_time_control), WithJsonSchema(_TIME)]
