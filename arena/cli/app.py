@@ -75,9 +75,8 @@ def _arena(
 
 def run_app() -> None:
     for number, name in enumerate(("stdin", "stdout", "stderr")):
-        if (
-            getattr(sys, name) is None
-        ):  # it was closed, and the next file opened would take its place
+        # It was closed, and the next file opened would take its place.
+        if getattr(sys, name) is None:
             os.dup2(os.open(os.devnull, os.O_RDWR), number)
             os.set_inheritable(number, True)
             setattr(sys, name, os.fdopen(number, "w" if number else "r"))

@@ -4,6 +4,7 @@ import typer
 
 from arena.cli.shared import Style, StyleOption, say
 from arena.errors import InputError
+from arena.lazy import pd
 
 
 def games(
@@ -35,24 +36,18 @@ def games(
     if rules:
         say(rules_text(spec).splitlines())
         return
+    rows = [[o.name, option_word(o.default) or "none", o.allowed, o.meaning] for o in spec.options]
     if style != Style.TABLE:
-        rows = [
-            [o.name, option_word(o.default) or "none", o.allowed, o.meaning] for o in spec.options
-        ]
         _print_for_programs(rows, ["option", "default", "allowed", "meaning"], style)
         return
-    lines = [f"{spec.title} ({spec.id}): {spec.summary}"]
-    lines += [
+    lines = [
+        f"{spec.title} ({spec.id}): {spec.summary}",
         f"players: {', '.join(map(str, spec.players))}",
         f"moves: {spec.notation}",
         "options:",
     ]
-    for option in spec.options:
-        default = option_word(option.default) or "none"
-        lines += [
-            f"  {option.name}: {option.meaning}",
-            f"      {option.allowed}; default {default}",
-        ]
+    for name, default, allowed, meaning in rows:
+        lines += [f"  {name}: {meaning}", f"      {allowed}; default {default}"]
     for skill in spec.skill:
         words = [f"--players {skill.players}"] if skill.players != 2 else []
         words += [f"-o {name}={option_word(value)}" for name, value in skill.options.items()]
@@ -80,8 +75,6 @@ def _list(ids: list[str], style: Style) -> None:
 
 
 def _print_for_programs(rows: list[list[str]], columns: list[str], style: Style) -> None:
-    import pandas as pd
-
     from arena.report.tables import print_frame
 
     print_frame(pd.DataFrame(rows, columns=columns), style)

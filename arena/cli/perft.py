@@ -39,11 +39,7 @@ def perft(
     positions, steps = map(sum, zip(*probes))
     seconds = positions / len(probes) * (time.monotonic() - started) / steps
     if seconds > _WORTH_A_WARNING_S:
-        print(
-            f"This will take about {duration(seconds)}; Ctrl-C stops it.",
-            file=sys.stderr,
-            flush=True,
-        )
+        print(f"This will take about {duration(seconds)}; Ctrl-C stops it.", file=sys.stderr)
     total = 0 if depth else 1
     for text in state.legal_moves() if depth else []:
         after = state.copy()

@@ -14,14 +14,8 @@ from arena.errors import InputError
 _CLEAR_SCREEN = "\x1b[2J\x1b[H"
 _KEYS = "right or space: next, left: back, g: first, G: last, q: quit"
 _STEPS = {"\x1b[C": 1, " ": 1, "\n": 1, "n": 1, "\x1b[D": -1, "p": -1, "b": -1}
-_STEPS |= {
-    "\x1b[B": 10,
-    "\x1b[A": -10,
-    "g": -(10**9),
-    "\x1b[H": -(10**9),
-    "G": 10**9,
-    "\x1b[F": 10**9,
-}
+_STEPS |= {"\x1b[B": 10, "\x1b[A": -10}
+_STEPS |= {"g": -sys.maxsize, "\x1b[H": -sys.maxsize, "G": sys.maxsize, "\x1b[F": sys.maxsize}
 
 
 def _keys() -> Iterator[str]:

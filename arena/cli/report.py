@@ -39,9 +39,8 @@ def report(
     audience = PUBLIC if public else ORGANISER
     selection = Selection(replays, tuple(game or ()), engine, label, int(max_mb * 1e6), audience)
     page = report_page(Run(folder), selection, lambda games: counted(games, "replays"))
-    path = out or (folder if folder.is_dir() else folder.parent) / (
-        "public.html" if public else "report.html"
-    )
+    home = folder if folder.is_dir() else folder.parent
+    path = out or home / ("public.html" if public else "report.html")
     with replacing(path, private=not public) as file:
         file.write(page.encode())
     if str(path) != "-":

@@ -1,3 +1,4 @@
+from itertools import zip_longest
 from pathlib import Path
 from typing import Annotated
 
@@ -40,11 +41,8 @@ def rerun(
     with reading(folder) as first, reading(out) as second:
         before = first.moves(first.game(game_id).number).texts.split()
         after = second.moves(1).texts.split()
-        same = next((n for n, (a, b) in enumerate(zip(before, after)) if a != b), None)
-        same = min(len(before), len(after)) if same is None else same
-        change = (
-            "The moves are the same as before."
-            if before == after
-            else f"It departs from the stored game at ply {same}."
-        )
+        same = next((n for n, (a, b) in enumerate(zip_longest(before, after)) if a != b), None)
+        change = f"It departs from the stored game at ply {same}."
+        if same is None:
+            change = "The moves are the same as before."
         shared.say([*ending_lines(second, second.game(1), str(out)), change])

@@ -23,13 +23,12 @@ _RESTART_S = 2  # the pause before a dead server is started again
 def _listen(host: str, port: int | None) -> socket.socket:
     """Without a port, the first free one from 8000 on."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    *others, last = [*range(8000, 8020), 0] if port is None else [port]
-    for number in [*others, last]:
+    for number in [*range(8000, 8020), 0] if port is None else [port]:
         try:
             return socket.create_server((host, number), family=family, backlog=512)
         except OSError as error:
             cause = error.strerror
-    raise InputError(f"cannot listen on {host}, port {last}: {cause}")
+    raise InputError(f"cannot listen on {host}, port {number}: {cause}")
 
 
 def _open(host: str, port: int | None, out: TextIO) -> tuple[socket.socket, str]:

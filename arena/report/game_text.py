@@ -90,11 +90,8 @@ def ending_sentence(
     elif max(sides) == 0:
         result = f"The goal was {'met' if first else 'missed'}"
     elif len({side for side, rank in zip(sides, outcome.ranks) if rank == 1}) > 1:
-        result = (
-            "It is a draw"
-            if len(first) == len(names)
-            else f"{' and '.join(first)} share first place"
-        )
+        everyone = len(first) == len(names)
+        result = "It is a draw" if everyone else f"{' and '.join(first)} share first place"
     else:
         result = f"{' and '.join(first)} won"
     faults = [

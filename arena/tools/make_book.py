@@ -1,16 +1,16 @@
 """Makes an opening book: distinct random lines, and with a judge only those that are even."""
 
 import itertools
+import json
 import queue
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 from arena.errors import ArenaError, InputError
-from arena.protocol.narrator import compact
 from arena.referee import single
 from arena.referee.jobs import Fatal, Job, Record, Reply, Setup, Slot, StartCheck, Task
 from arena.referee.openings import random_opening
-from arena.rules.game import Game, State
+from arena.rules.game import Game
 from arena.rules.outcome import side_points
 from arena.workers.process import Forker
 from arena.workers.worker import Worker, dismiss, worker_main
@@ -19,13 +19,6 @@ TRIALS = 10  # games of the judge against itself, for a line that is kept
 LEAST_SHARE = 0.3  # of the points, for every side
 _FIRST_LOOK = 4  # a line on which one side has no point after so many games is dropped
 _MOST_MISSES = 2000  # random lines in a row that were known already
-
-
-def _after(state: State, moves: list[int]) -> State:
-    state = state.copy()
-    for move in moves:
-        state.apply(move)
-    return state
 
 
 def distinct_lines(game: Game, plies: int, seed: str) -> Iterator[str]:
@@ -38,14 +31,10 @@ def distinct_lines(game: Game, plies: int, seed: str) -> Iterator[str]:
     start, seen, misses = game.start(""), set(), 0
     for number in itertools.count():
         moves = random_opening(start, plies, f"{seed} {number}")
-        end = _after(start, moves)
-        view = end.view(0)
-        position = compact(
-            {
-                key: sorted(map(compact, v.items())) if isinstance(v, dict) else v
-                for key, v in view.items()
-            }
-        )
+        end = start.copy()
+        for move in moves:
+            end.apply(move)
+        position = json.dumps(end.view(0), sort_keys=True)
         misses = misses + 1 if position in seen or len(moves) < plies else 0
         if misses > _MOST_MISSES:
             return
@@ -82,9 +71,8 @@ class Judge:
             state = self.game.start("")
             for text in line.split():
                 state.play(text)
-            line = " ".join(
-                [line, *map(self.game.text, random_opening(state, self.game.players, key))]
-            )
+            more = random_opening(state, self.game.players, key)
+            line = " ".join([line, *map(self.game.text, more)])
         job = Job(Slot(0, number, 0), self.label, key, (self.name,) * self.game.players, line)
         record = single.play(self._handle, job)
         for forfeit in record.forfeits:

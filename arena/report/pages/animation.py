@@ -36,11 +36,8 @@ class Track:
         gone, new = self.present - present, present - self.present
         kept = list(filterfalse(new.__contains__, shapes))
         simple = len(kept) + len(new) == len(shapes) and len(kept) + len(gone) == len(old)
-        if (
-            simple
-            and len(new) + len(gone) < 50
-            and kept == list(filterfalse(gone.__contains__, old))
-        ):
+        few = simple and len(new) + len(gone) < 50
+        if few and kept == list(filterfalse(gone.__contains__, old)):
             change: documents.Change = {"remove": sorted(map(old.index, gone))}
             added = sorted(map(shapes.index, new))
         else:  # shapes have changed their order, or stand twice
@@ -78,8 +75,7 @@ def animation(replayer: Replayer, game: StoredGame, audience: Audience) -> docum
     table_track, tracks = Track(numbers), [Track(numbers) for _ in names]
     # A table may grow, and is framed move by move. A hand keeps one frame, and so one scale.
     racks = [Picture() for _ in names]
-    boxes: dict[tuple[float, ...], int] = {}
-    box_texts: list[str] = []
+    boxes: dict[str, int] = {}
 
     def frame(last: int) -> documents.Frame:
         table, hands = Picture(), []
@@ -91,12 +87,9 @@ def animation(replayer: Replayer, game: StoredGame, audience: Audience) -> docum
             if hand.shapes:
                 rack.include((hand.left, hand.top))
                 rack.include((hand.right, hand.bottom))
-        box = boxes.setdefault((table.left, table.top, table.right, table.bottom), len(boxes))
-        if box == len(box_texts):
-            box_texts.append(table.view_box())
         return {
             "table": table_track.change(table.shapes),
-            "box": box,
+            "box": boxes.setdefault(table.view_box(), len(boxes)),
             "hands": hands,
             "scores": list(state.scores()),
             "mover": state.to_move,
@@ -125,7 +118,7 @@ def animation(replayer: Replayer, game: StoredGame, audience: Audience) -> docum
         "id": reader.game_id(game.number),
         "title": state.game.spec.title,
         "shapes": list(numbers),
-        "boxes": box_texts,
+        "boxes": list(boxes),
         "frames": frames,
         "moves": moves,
         "seats": seats,

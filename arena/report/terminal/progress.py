@@ -34,7 +34,7 @@ class Quiet:
         self.done = self.resumed = self.forfeits = 0
         self.total: int | None = None
         self.status = ""
-        self.began = self.shows_ratings = self.waiting = False
+        self.began = self.waiting = False
         self.started = self.shown = self.advanced = time.monotonic()
 
     def write(self, message: str) -> None:
@@ -47,7 +47,7 @@ class Quiet:
         self.write(f"warning: {message}")
 
     def begin(self, done: int, total: int | None, size: Size, shows_ratings: bool) -> None:
-        self.total, self.shows_ratings = total, shows_ratings
+        self.total = total
         if not self.began:
             self.began, self.done, self.resumed = True, done, done
             self.started = self.shown = time.monotonic()
@@ -121,10 +121,8 @@ class LiveProgress(PlainProgress):
                 with contextlib.suppress(ArenaError):
                     table = ratings_table(Run(self.folder).rating_rows()[0])
                     self.table = table._replace(rows=table.rows[:_TABLE_ROWS])
-                tabled, pause = (
-                    done,
-                    max(_TABLE_EVERY_S, _TABLE_SHARE * (time.monotonic() - started)),
-                )
+                tabled = done
+                pause = max(_TABLE_EVERY_S, _TABLE_SHARE * (time.monotonic() - started))
 
     def show(self) -> None:
         if time.monotonic() - self.shown >= _REDRAW_EVERY_S:
@@ -165,11 +163,8 @@ class TerminalProgress(LiveProgress):
         if self.table is not None:
             from arena.report.tables import rich_table
 
-            tables.append(
-                rich_table(
-                    self.table._replace(rows=self.table.rows[: max(3, self.console.height - 6)])
-                )
-            )
+            rows = self.table.rows[: max(3, self.console.height - 6)]
+            tables.append(rich_table(self.table._replace(rows=rows)))
         self.live.update(Group(*tables, self.bar), refresh=True)
 
     def close(self) -> None:
@@ -194,9 +189,8 @@ class NotebookProgress(LiveProgress):
             page += f"<table><tr>{'</tr><tr>'.join(lines)}</tr></table>"
         content = {"text/html": page, "text/plain": self.line()}
         if self.handle is None:
-            self.handle = import_module("IPython.display").display(
-                content, raw=True, display_id=True
-            )
+            display = import_module("IPython.display").display
+            self.handle = display(content, raw=True, display_id=True)
         else:
             self.handle.update(content, raw=True)
 
