@@ -74,22 +74,15 @@ class LiveBoards:
     def _finished(self, run: Run) -> Iterator[documents.Board]:
         with run.reader() as reader:
             for game in reversed(list(reader.games(max(1, run.last_number - _RECENT_GAMES)))):
-                if self.audience.may_replay(reader, game):
-                    state, names = Replayer(reader).start(game), game.names()
-                    board = _board(
-                        state, game.label, names, reader.moves(game.number).texts.split()
-                    )
-                    ending = ending_sentence(
-                        state, game.outcome(), reader.forfeits(game.number), names
-                    )
-                    for seat, score in zip(board["seats"], game.outcome().scores):
-                        seat["score"] = score  # after a forfeit, it is not the position's
-                    yield {
-                        **board,
-                        "id": reader.game_id(game.number),
-                        "mover": None,
-                        "ending": printable(ending),
-                    }
+                if not self.audience.may_replay(reader, game):
+                    continue
+                state, names, outcome = Replayer(reader).start(game), game.names(), game.outcome()
+                board = _board(state, game.label, names, reader.moves(game.number).texts.split())
+                ending = ending_sentence(state, outcome, reader.forfeits(game.number), names)
+                for seat, score in zip(board["seats"], outcome.scores):
+                    seat["score"] = score  # after a forfeit, it is not the position's
+                game_id = reader.game_id(game.number)
+                yield {**board, "id": game_id, "mover": None, "ending": printable(ending)}
 
     def read(self, run: Run) -> documents.Boards:
         live = self._being_played(run)

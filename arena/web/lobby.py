@@ -1,7 +1,6 @@
 """Sets up people's games from what a request may name: a game, its options, and known opponents."""
 
 import itertools
-import secrets
 
 from pydantic import BaseModel
 
@@ -21,7 +20,6 @@ from arena.web.play import YOU, PersonsGame
 from arena.web.play_documents import Sequel
 from arena.web.play_menu import SEARCHERS, modes_of, offered_spec, opponents_in
 
-MAX_GAMES = 8  # at once; the oldest makes way
 _MARGIN_S = 5.0  # nothing rests on a bot's being punctual here
 
 
@@ -66,33 +64,20 @@ def _sequels(wish: NewGame, game: Game, names: list[str]) -> list[Sequel]:
     return sequels
 
 
-class PeoplesGames:
-    def __init__(self) -> None:
-        self.games: dict[str, PersonsGame] = {}
-
-    def start(self, wish: NewGame, run: Run | None) -> str:
-        game, others = _untimed(wish), wish.players - 1
-        if not 0 <= wish.seat < wish.players:
-            raise InputError(f"the seat must be from 0 to {others}")
-        if others and not wish.opponents:
-            raise InputError("this game needs an opponent")
-        if not 0.01 <= wish.seconds <= 60:
-            raise InputError("a bot needs 0.01 to 60 seconds for a move")
-        for name in sorted(SEARCHERS & {*wish.opponents[:others]}):
-            game.require_rebuild(name)
-        specs = [_opponent(name, run) for name in wish.opponents[:others]]
-        names = [specs[place % len(specs)].name for place in range(others)]
-        names.insert(wish.seat, YOU)
-        label_spec = LabelSpec(
-            game.id, game.id, wish.players, game.options, TimeControl(move=wish.seconds)
-        )
-        hidden = tuple(filter(None, [str(run.folder), run.stored.file])) if run else ()
-        setup = Setup(
-            {spec.name: spec for spec in specs}, {game.id: label_spec}, _MARGIN_S, secrets=hidden
-        )
-        while len(self.games) >= MAX_GAMES:
-            self.games.pop(next(iter(self.games))).stop()
-        key = secrets.token_hex(8)
-        sequels = _sequels(wish, game, names)
-        self.games[key] = PersonsGame(game, setup, tuple(names), wish.seat, sequels)
-        return key
+def start_game(wish: NewGame, run: Run | None) -> PersonsGame:
+    game, others = _untimed(wish), wish.players - 1
+    if not 0 <= wish.seat < wish.players:
+        raise InputError(f"the seat must be from 0 to {others}")
+    if others and not wish.opponents:
+        raise InputError("this game needs an opponent")
+    if not 0.01 <= wish.seconds <= 60:
+        raise InputError("a bot needs 0.01 to 60 seconds for a move")
+    for name in sorted(SEARCHERS & {*wish.opponents[:others]}):
+        game.require_rebuild(name)
+    specs = [_opponent(name, run) for name in wish.opponents[:others]]
+    names = [specs[place % len(specs)].name for place in range(others)]
+    names.insert(wish.seat, YOU)
+    label = LabelSpec(game.id, game.id, wish.players, game.options, TimeControl(move=wish.seconds))
+    hidden = tuple(filter(None, [str(run.folder), run.stored.file])) if run else ()
+    setup = Setup({spec.name: spec for spec in specs}, {game.id: label}, _MARGIN_S, secrets=hidden)
+    return PersonsGame(game, setup, tuple(names), wish.seat, _sequels(wish, game, names))

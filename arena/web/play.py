@@ -50,18 +50,7 @@ class _Person(Player):
         raise _Leave
 
 
-class _Witness(Observer):
-    def __init__(self, game: "PersonsGame") -> None:
-        self.game = game
-
-    def moving(self, state: State, move: int) -> None:
-        self.game.note_move(move)
-
-    def forfeited(self, forfeit: Forfeit) -> None:
-        self.game.view.forfeits.append(forfeit)
-
-
-class PersonsGame:
+class PersonsGame(Observer):
     """It is played in a thread of its own, by the same loop as any game."""
 
     def __init__(
@@ -114,23 +103,25 @@ class PersonsGame:
         job = Job(Slot(0, 0, 0), self.game.id, self.key, self.names, " ".join(self.kept))
         try:
             with contextlib.suppress(_Leave), checked_referee(self.setup) as self.referee:
-                record = play_with(self.referee, job, {self.seat: _Person(self)}, _Witness(self))
+                record = play_with(self.referee, job, {self.seat: _Person(self)}, self)
                 view, outcome = self.view, Outcome(record.ranks, record.scores, record.reason)
-                self._publish(
-                    ending=ending_sentence(view.state, outcome, view.forfeits, view.names)
-                )
+                ending = ending_sentence(view.state, outcome, view.forfeits, view.names)
+                self._publish(ending=ending)
         except (ArenaError, OSError) as error:
             self.break_off(str(error))
         except Exception as error:  # a plug-in's, say: the page must not wait for ever
             self.break_off(f"The game cannot go on: {error!r}")
             raise
 
-    def note_move(self, move: int) -> None:
+    def moving(self, state: State, move: int) -> None:
         if self.leaving:
             raise _Leave
         self.moves.append(self.game.text(move))
         if self.view.note_move(move) and len(self.moves) > len(self.kept):
             self._publish()
+
+    def forfeited(self, forfeit: Forfeit) -> None:
+        self.view.forfeits.append(forfeit)
 
     def await_person(self) -> None:
         for engine in self.referee.engines.busy if self.referee else []:

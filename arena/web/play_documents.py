@@ -2,6 +2,7 @@
 
 from typing import NotRequired, TypedDict
 
+from arena.report.pages.documents import BoardSeat
 from arena.rules.picture import Point
 from arena.web.boards import PictureDocument
 
@@ -36,11 +37,7 @@ class ChoicesDocument(TypedDict):
     may_hint: bool
 
 
-class SeatDocument(TypedDict):
-    name: str
-    score: float
-    colour: str
-    symbol: str
+class SeatDocument(BoardSeat):
     partner: bool  # of the person
     hand: PictureDocument
 
@@ -102,7 +99,3 @@ class ListedGame(TypedDict):
 class Menu(TypedDict):
     games: list[ListedGame]
     game: str  # the one to begin with
-
-
-class Rules(TypedDict):
-    html: str

@@ -16,14 +16,7 @@ from arena.rules.game import Game
 from arena.rules.grid_drawing import counted
 from arena.rules.options import Timer
 from arena.rules.spec import GameSpec
-from arena.web.play_documents import (
-    GameMenu,
-    ListedGame,
-    Menu,
-    ModeDocument,
-    OptionDocument,
-    Rules,
-)
+from arena.web.play_documents import GameMenu, ListedGame, Menu, ModeDocument, OptionDocument
 
 SEARCHERS = BUILT_IN.keys() - {RandomBot.name}  # they need a game that can rebuild a position
 _AS_TEXT = "OpenSpiel, as text"
@@ -119,5 +112,5 @@ def game_menu(game_id: str, wanted: str, run: Run | None) -> GameMenu:
     )
 
 
-def rules(game_id: str, game: Game | None = None) -> Rules:
-    return Rules(html=_MARKDOWN.render(rules_text(offered_spec(game_id), game)))
+def rules_html(game_id: str, game: Game | None = None) -> str:
+    return str(_MARKDOWN.render(rules_text(offered_spec(game_id), game)))

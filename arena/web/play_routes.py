@@ -1,5 +1,6 @@
 """The routes of the page on which a person plays. Only the private view has them."""
 
+import secrets
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -12,11 +13,12 @@ from starlette.routing import Route
 
 from arena.analysis.run import Run
 from arena.errors import InputError
-from arena.web.lobby import NewGame, PeoplesGames
+from arena.web.lobby import NewGame, start_game
 from arena.web.play import PersonsGame
-from arena.web.play_menu import game_menu, menu, rules
+from arena.web.play_menu import game_menu, menu, rules_html
 from arena.web.replies import json_reply
 
+MAX_GAMES = 8  # at once; the oldest makes way
 _LONG_POLL_S = 2.0
 M = TypeVar("M", bound=BaseModel)
 
@@ -39,7 +41,7 @@ async def _read(request: Request, model: type[M]) -> M:
 class PlayRoutes:
     def __init__(self, run_of: Callable[[Request], Run | None]) -> None:
         self.run_of = run_of  # the run whose engines may be opponents
-        self.people = PeoplesGames()
+        self.games: dict[str, PersonsGame] = {}
 
     def routes(self) -> list[Route]:
         return [
@@ -59,26 +61,28 @@ class PlayRoutes:
         return json_reply(game_menu(game, mode, self.run_of(request)))
 
     def rules(self, request: Request) -> Response:
-        sitting = self.people.games.get(request.query_params.get("key", ""))
-        return json_reply(
-            rules(request.query_params.get("game", ""), sitting.game if sitting else None)
-        )
+        sitting = self.games.get(request.query_params.get("key", ""))
+        game = sitting.game if sitting else None
+        return json_reply({"html": rules_html(request.query_params.get("game", ""), game)})
 
     async def new_game(self, request: Request) -> Response:
         wish = await _read(request, NewGame)
         run = await run_in_threadpool(self.run_of, request)
-        return json_reply({"key": await run_in_threadpool(self.people.start, wish, run)})
+        key = secrets.token_hex(8)
+        self.games[key] = await run_in_threadpool(start_game, wish, run)
+        if len(self.games) > MAX_GAMES:
+            await run_in_threadpool(self.games.pop(next(iter(self.games))).stop)
+        return json_reply({"key": key})
 
     def _game(self, request: Request) -> PersonsGame:
-        if (game := self.people.games.get(request.path_params["key"])) is None:
+        if (game := self.games.get(request.path_params["key"])) is None:
             raise HTTPException(404, "This game is no longer being played. Start a new one.")
         return game
 
     def position(self, request: Request) -> Response:
-        version = request.query_params.get("after", "")[:9]
-        return json_reply(
-            self._game(request).after(int(version) if version.isdecimal() else 0, _LONG_POLL_S)
-        )
+        after = request.query_params.get("after", "")[:9]
+        version = int(after) if after.isdecimal() else 0
+        return json_reply(self._game(request).after(version, _LONG_POLL_S))
 
     async def act(self, request: Request) -> Response:
         game, action = self._game(request), await _read(request, Action)

@@ -5,6 +5,7 @@ from collections import Counter
 from arena.referee.jobs import Forfeit
 from arena.report.game_text import is_seen, told
 from arena.report.pages.animation import emblems
+from arena.report.pages.documents import BoardSeat
 from arena.results.printable import printable
 from arena.rules.game import NO_MOVE, TIMEOUT, State
 from arena.rules.picture import Picture, Point
@@ -57,21 +58,14 @@ class SeatView:
 
     def _seats(self) -> list[SeatDocument]:
         state, sides = self.state, self.state.game.sides
-        scores, seats = state.view(self.seat)["scores"], []
+        scores, seats = state.view(self.seat)["scores"], list[SeatDocument]()
         for seat, (name, emblem) in enumerate(zip(self.names, emblems(state.game))):
             hand = Picture()
             if seat == self.seat or drawing_of(state).hands_are_open(state):
                 state.draw_hand(hand, seat)
-            seats.append(
-                SeatDocument(
-                    name=name,
-                    score=scores[seat],
-                    colour=emblem["colour"],
-                    symbol=emblem["symbol"],
-                    partner=seat != self.seat and sides[seat] == sides[self.seat],
-                    hand=picture_document(hand),
-                )
-            )
+            partner = seat != self.seat and sides[seat] == sides[self.seat]
+            shown: BoardSeat = {"name": name, "score": scores[seat], **emblem}
+            seats.append({**shown, "partner": partner, "hand": picture_document(hand)})
         return seats
 
     def _table(self, choices: Choices | None) -> Picture | None:

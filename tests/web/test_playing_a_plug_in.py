@@ -9,7 +9,7 @@ from arena.games.registry import find_spec
 from arena.rules.drawing import Drawing, Step
 from arena.rules.grid_drawing import cell_step, refusals
 from arena.web.choices import Choices
-from arena.web.play_menu import rules
+from arena.web.play_menu import rules_html
 from arena.web.seat_view import SeatView
 
 pytestmark = pytest.mark.once
@@ -67,5 +67,5 @@ def test_with_secrets_and_no_rebuilding_only_the_seats_own_text_is_sent():
 def test_the_rules_stay_text(monkeypatch):
     spec = find_spec(SNORT)
     monkeypatch.setattr(spec, "rulebook", "**Go** <b>on</b> [here](page) ![map](map.png)")
-    html = rules(spec.id)["html"]
+    html = rules_html(spec.id)
     assert "<strong>Go</strong> &lt;b&gt;on&lt;/b&gt; [here](page) ![map](map.png)" in html
