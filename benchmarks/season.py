@@ -1,4 +1,4 @@
-"""Times what reads a whole season's ladder, with 20 entrants and with 200, of 10 versions each.
+"""Measures what reads a season's ladder, at ten times its entrants, versions, logs and plies.
 
 The results are drawn by lot, and the moves are those of random games, so no bot is started.
 """
@@ -20,9 +20,9 @@ from arena.results.manifest import StoredAnchor
 from arena.results.store import Store, writing
 from arena.tournament.plan import make_plan
 
-VERSIONS = 10
 TABLES = 5  # that each new version starts, of one deal each
 SIZE = 5
+LARGE = {"versions": 100, "log": 20_000, "rounds": 2000}  # of an entrant, in bytes, of a game
 ARENA = ["-m", "arena"]
 FIRST_OVERVIEW = """
 import sys, time, pathlib
@@ -31,6 +31,17 @@ from arena.web.watch import WatchedRun
 feed = WatchedRun(pathlib.Path(sys.argv[1]), ORGANISER).feeds["overview"]
 while not feed.latest():
     time.sleep(0.02)
+"""
+# It prints the bytes that the store writes for one more version.
+NEW_VERSION = """
+import pathlib, psutil, arena
+from arena.results.store import writing
+manifest = arena.load(".").stored
+with writing(pathlib.Path(), manifest, print) as store:
+    before = psutil.Process().io_counters().write_chars
+    manifest.engines.append(manifest.engines[-1].model_copy(update={"name": "new", "build_log": "x"}))
+    store.save_manifest(manifest)
+    print(psutil.Process().io_counters().write_chars - before)
 """
 # What is timed, and how many times as long it may take with ten times the entrants.
 JOBS = {
@@ -78,7 +89,7 @@ def play_season(store: Store, engines: list[StoredEngine], rng: random.Random) -
         store.add(records)
 
 
-def make_season(folder: Path, entrants: int) -> None:
+def make_season(folder: Path, entrants: int = 20, versions: int = 10, log: int = 2000) -> None:
     rng, teams = random.Random(1), [f"team-{number}" for number in range(entrants)]
     keys = {"game": "bridge", "options": {"size": SIZE}, "format": "ladder", "seed": 1}
     manifest = make_plan(Document("", {**keys, "engines": ["random", "greedy"]})).draft()
@@ -92,9 +103,10 @@ def make_season(folder: Path, entrants: int) -> None:
             stored_copy=f"{rng.getrandbits(80):020x}",
             kind="entry",
             hand_in=HandIn(),
-            status="replaced" if version < VERSIONS else "active",
+            build_log=rng.randbytes(log // 2).hex(),
+            status="replaced" if version < versions else "active",
         )
-        for version in range(1, VERSIONS + 1)
+        for version in range(1, versions + 1)
         for team in rng.sample(teams, entrants)
     ]
     folder.mkdir(parents=True)
@@ -117,6 +129,31 @@ def cost_of(words: list[str], folder: Path) -> Cost:
     return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
+def make_long_games(folder: Path, rounds: int) -> None:
+    arena.run(
+        game="openspiel:repeated_game",
+        options={"stage_game": "matrix_pd()", "num_repetitions": rounds},
+        engines={"one": "random", "other": "random"},
+        deals=1,
+        time={"nodes": 1},
+        out=folder,
+        progress=False,
+    )
+
+
+def compare(folders: list[Path], names: list[str], has_targets: bool) -> None:
+    for name in names:
+        words, most = JOBS[name]
+        small, large = (cost_of(words, folder) for folder in folders)
+        costs = "".join(f"{c.cpu_s:7.1f} s {c.megabytes:4.0f} MB" for c in (small, large))
+        time, memory = (b / a for a, b in zip(small, large))
+        target = f"; the target is {most}" * has_targets
+        print(f"  {name:10}{costs}  {time:4.1f} times the time{target}; {memory:.1f} the memory")
+    command = [sys.executable, "-c", NEW_VERSION]
+    small, large = (int(subprocess.check_output(command, cwd=folder)) for folder in folders)
+    print(f"  a new version writes {small:,} and {large:,} bytes: {large / small:.1f} times")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--keep", type=Path, metavar="DIR", help="Only make a season, in DIR.")
@@ -126,16 +163,14 @@ def main() -> None:
     if given.keep:
         make_season(given.keep, given.entrants)
         return
-    with tempfile.TemporaryDirectory() as scratch:
-        sizes = {Path(scratch, str(size)): size for size in (given.entrants // 10, given.entrants)}
-        for folder, size in sizes.items():
-            make_season(folder, size)
-        print("CPU time and peak memory, with", " and ".join(map(str, sizes.values())), "entrants")
-        for name in given.only:
-            words, most = JOBS[name]
-            small, large = (cost_of(words, folder) for folder in sizes)
-            costs = "".join(f"{c.cpu_s:7.1f} s {c.megabytes:4.0f} MB" for c in (small, large))
-            print(f"{name:10}{costs}  {large.cpu_s / small.cpu_s:4.1f} times; the target is {most}")
+    for what, most in {"entrants": given.entrants, **LARGE}.items():
+        make = make_long_games if what == "rounds" else make_season
+        with tempfile.TemporaryDirectory() as scratch:
+            sizes = {Path(scratch, str(size)): size for size in (most // 10, most)}
+            for folder, size in sizes.items():
+                make(folder, **{what: size})
+            print(f"CPU time and peak memory, with {what} at {most // 10:,} and at {most:,}")
+            compare(list(sizes), given.only, what == "entrants")
 
 
 if __name__ == "__main__":

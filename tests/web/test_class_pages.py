@@ -88,7 +88,10 @@ def test_feedback_has_its_own_evidence_once_and_no_advice_for_the_organiser(file
     assert len(set(colours)) == 2
     page.goto(files["team-02"].as_uri())
     refusal = page.inner_text("#answers > :first-child")
-    assert "team-02@2 (team-02, handed in at" in refusal and "refused. team-02@1 plays in its" in refusal
+    assert (
+        "team-02@2 (team-02, handed in at" in refusal
+        and "refused. team-02@1 plays in its" in refusal
+    )
     page.goto(files["Zoë _b_"].as_uri())
     assert page.inner_text("#you > h2") == "Zoë <b>"
     assert "39 engines" in page.inner_text("#progress")

@@ -245,4 +245,16 @@ def test_handing_in_from_a_phone(desk, page):
         page.click("#hand-in button")
         page.get_by_text("Received bot.py").wait_for()
         page.get_by_text(shown).locator("visible=true").first.wait_for()
+    assert "being built" not in page.inner_text("#you")
+    (desk.folder / "class.csv").write_text("id,name,until\ns101,Ada,2020-01-02\n")
+    page.get_by_text("has passed").wait_for()
+    page.fill("#filter", "lost")
+    page.reload()
+    page.wait_for_selector("#own .version")
+    assert page.input_value("#filter") == "lost"
     assert fits_the_screen(page)
+    with server.open("/team/mistyped", accept="text/html") as response:
+        assert response.read().startswith(b"There is no such link.")
+    server.process.kill()
+    page.wait_for_selector("#progress :text('when it was last seen')")
+    assert "running" not in page.inner_text("#progress")
