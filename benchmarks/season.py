@@ -39,7 +39,8 @@ from arena.results.store import writing
 manifest = arena.load(".").stored
 with writing(pathlib.Path(), manifest, print) as store:
     before = psutil.Process().io_counters().write_chars
-    manifest.engines.append(manifest.engines[-1].model_copy(update={"name": "new", "build_log": "x"}))
+    new = manifest.engines[-1].model_copy(update={"name": "new", "build_log": "x"})
+    manifest.engines.append(new)
     store.save_manifest(manifest)
     print(psutil.Process().io_counters().write_chars - before)
 """

@@ -77,8 +77,8 @@ def test_feedback_has_its_own_evidence_once_and_no_advice_for_the_organiser(file
     listed = page.locator(".forfeits summary").all_inner_texts()
     assert listed[0].startswith("mended@2: illegal") and len(set(listed)) == len(listed)
     top = page.inner_text("#answers")
-    assert "mended@2 has forfeited" in top and "The latest was: illegal" in top
-    assert STDERR in page.text_content("#own") and "crash" not in top
+    assert "mended@1 plays in its place" in top and "mended@1 has forfeited" in top
+    assert "The latest was: crash" in top and STDERR in top and "illegal" not in top
     assert "arena replay" not in page.text_content("#run")
     page.goto(files["team-00"].as_uri())
     page.wait_for_selector("#you .legend")
@@ -133,15 +133,15 @@ def test_the_projector_pages_through_the_class(course, page, width, height):
     page.goto(course.public.at("#screen", "cup"))
     page.wait_for_selector("#leaders td")
     page.wait_for_selector("#screen .picture >> nth=1")
-    places = set()
+    seen = set()
     for _ in range(4):
-        places.update(page.locator("#leaders td:first-child:visible").all_inner_texts())
+        seen.update(page.locator("#leaders td:nth-child(2):visible").all_inner_texts())
         assert page.locator("#screen :is(tr, figure):visible").evaluate_all(
             """all => all.map(part => part.getBoundingClientRect())
                 .every(box => box.bottom <= innerHeight && box.right <= innerWidth)"""
         )
         page.clock.fast_forward(7000)
-    assert places == {str(place) for place in range(1, len(CLASS) + 1)}
+    assert seen == set(course.load().standings().engine)
 
 
 def test_back_and_close_return_to_the_readers_place(course, page):
@@ -180,7 +180,7 @@ def test_a_link_leads_to_its_section_and_a_finished_run_to_its_standings(course,
     page.wait_for_selector("#boards")
     page.wait_for_function("Math.abs(window.crosstable?.getBoundingClientRect().top) < 2")
     assert page.locator("#run section").first.get_attribute("id") == "standings"
-    assert page.locator("#ratings td:first-child").last.inner_text() == str(len(CLASS))
+    assert page.locator("#ratings tbody tr").count() == len(CLASS)
 
 
 @pytest.mark.parametrize("served", [False, True])

@@ -64,17 +64,17 @@ def test_a_run_is_seen_from_before_it_begins_until_after_its_server_is_back(desk
     assert (row.inner_text(), row.bounding_box()["y"]) == before
 
     page.locator("#ratings").get_by_text("a", exact=True).click()
-    changes(page, "#entrant > p")
+    changes(page, "#entrant .answer p")
     page.evaluate("scrollTo(0, 60)")
     server.process.terminate()
     page.wait_for_selector("#offline:has-text('The server does not answer')")
     server.process.wait()
     again = Server(desk, "serve", "results", port=server.port)
-    page.wait_for_selector("#offline:has-text('with its token')")
+    page.wait_for_selector("#offline:has-text('with a new token')")
     assert page.evaluate("scrollY") == 60
     page.context.request.get(again.url)
     page.wait_for_selector("#offline", state="hidden")
-    changes(page, "#entrant > p")
+    changes(page, "#entrant .answer p")
 
 
 def test_a_tab_that_nobody_sees_holds_no_connection(course, page):

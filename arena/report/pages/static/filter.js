@@ -4,6 +4,7 @@ const FORFEITS = ["time", "illegal", "crash", "stall", "memory", "resign"];
 const ORDERS = {
   newest: (a, b) => b.number - a.number,
   oldest: (a, b) => a.number - b.number,
+  "replays first": (a, b) => a.number - b.number, // the list then lifts those with a replay
   longest: (a, b) => b.plies - a.plies,
   shortest: (a, b) => a.plies - b.plies,
 };
