@@ -64,11 +64,6 @@ def _overgrown(folder: str, room: int) -> str | None:
     return None
 
 
-def _wants_a_core(pid: int) -> bool:
-    paths = (f"{one}/task/{t}/status" for one in family.members(pid) for t in family.threads(one))
-    return any(b"\nState:\tR" in family.read_proc(path) for path in paths)
-
-
 def _wait(
     program: Guarded, spec: EngineSpec, log: int, seconds: float, room: int, stop: threading.Event
 ) -> str | None:
@@ -86,7 +81,8 @@ def _wait(
             return problem
         span, used = time.monotonic() - now, max(0.0, family.usage(program.pid).cpu - cpu)
         now, cpu = now + span, cpu + used
-        taken += min(span, max(used, _LEAST_SHARE * span)) if _wants_a_core(program.pid) else span
+        is_ready = family.wants_a_core(program.pid, at_any_priority=True)
+        taken += min(span, max(used, _LEAST_SHARE * span)) if is_ready else span
     return f"it took longer than {seconds:g} s"
 
 

@@ -126,10 +126,11 @@ def own_usage() -> tuple[float, float]:
     return time.thread_time(), int(figures[1]) / 1e9 if figures else 0.0
 
 
-def wants_a_core(pid: int) -> bool:
+def wants_a_core(pid: int, at_any_priority: bool = False) -> bool:
     """Whether any thread of the family is running, or is ready to and has not stepped back."""
     return any(
-        _stat(f"{member}/task/{thread}")[:1] == [b"R"] and not _stepped_back(int(thread))
+        _stat(f"{member}/task/{thread}")[:1] == [b"R"]
+        and (at_any_priority or not _stepped_back(int(thread)))
         for member in members(pid)
         for thread in threads(member)
     )

@@ -115,28 +115,23 @@ class ConductCheck:
     def _run(self, name: str, check: Callable[[HaiEngine], None], remedy: str) -> Finding:
         for _ in range(MAX_VOIDS):
             try:
-                return self._try(name, check, remedy)
+                player = self.engines.launch(self.spec)
+            except EngineError as error:
+                return Finding(name, error, "Give a command that starts the bot.")
+            assert isinstance(player, HaiEngine)
+            try:
+                player.greet()
+                player.configure(self.spec.options)
+                check(player)
+                return Finding(name, None, remedy)
+            except EngineError as error:
+                player.leave(error)
+                return Finding(name, error, _HOW_TO_ASK if player.stray else remedy)
             except VoidError as error:
                 cause = str(error)
+            finally:
+                self.engines.abandon_game()
         raise ArenaError(f"the check '{name}' was void {MAX_VOIDS} times: {cause}")
-
-    def _try(self, name: str, check: Callable[[HaiEngine], None], remedy: str) -> Finding:
-        player = None
-        try:
-            engine = self.engines.launch(self.spec)
-            assert isinstance(engine, HaiEngine)
-            player = engine
-            player.greet()
-            player.configure(self.spec.options)
-            check(player)
-        except EngineError as error:
-            if player is None:
-                return Finding(name, error, "Give a command that starts the bot.")
-            player.leave(error)
-            return Finding(name, error, _HOW_TO_ASK if player.stray else remedy)
-        finally:
-            self.engines.abandon_game()
-        return Finding(name, None, remedy)
 
     def _handshake(self, player: HaiEngine) -> None:
         known, self.looks_ahead = game_ids(), LOOKAHEAD in player.handshake.wants

@@ -4,6 +4,7 @@ import errno
 import time
 import traceback
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 
 from arena.errors import ArenaError, DealError
 from arena.games.registry import find_spec
@@ -85,11 +86,8 @@ class Referee:
                 return self.check(task)
             if not self.setup.live_folder:
                 return self.play(task, {})
-            live = LiveFile(self.setup.live_folder, task)
-            try:
+            with closing(LiveFile(self.setup.live_folder, task)) as live:
                 return self.play(task, {}, [live])
-            finally:
-                live.close()
         except VoidError as error:
             self.engines.abandon_game()
             return Void(task, str(error), error.engine)

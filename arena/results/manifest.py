@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from arena.results.engines import StoredEngine
 from arena.results.openings import StoredOpenings
@@ -16,11 +16,7 @@ LATER_OPTIONS: dict[str, dict[str, object]] = {
 }
 
 
-class _Model(BaseModel):
-    model_config = ConfigDict(defer_build=True)
-
-
-class StoredLabel(_Model):
+class StoredLabel(BaseModel, defer_build=True):
     game: str
     players: int
     options: dict[str, Any]
@@ -46,10 +42,8 @@ class StoredLabel(_Model):
         return json.dumps([self.game, self.players, options, self.openings and str(self.openings)])
 
 
-class RunSettings(_Model):
+class RunSettings(BaseModel, extra="allow", defer_build=True):
     """The keys that every format has. A format's own keys are the extra fields."""
-
-    model_config = ConfigDict(extra="allow")
 
     format: str
     rotate: bool
@@ -59,17 +53,17 @@ class RunSettings(_Model):
     order: list[str]  # the engines whose place in the file matters; only resuming reads it
 
 
-class StoredAnchor(_Model):
+class StoredAnchor(BaseModel, defer_build=True):
     engine: str
     elo: float
 
 
-class GameFile(_Model):
+class GameFile(BaseModel, defer_build=True):
     hash: str | None  # in format 3, which kept no copy
     relative: str  # the way to its copy from the results; in format 3, to the file itself
 
 
-class Manifest(_Model):
+class Manifest(BaseModel, defer_build=True):
     """`seats.engine` is an index into `engines`, which only ever grows."""
 
     run_id: str

@@ -55,13 +55,9 @@ def resumed_manifest(plan: Plan, earlier: Manifest | None) -> tuple[Manifest, li
     if earlier is None:
         return manifest, []
     earlier = earlier.model_copy(deep=True)
-    manifest.run_id, manifest.notes, manifest.engines = (
-        earlier.run_id,
-        earlier.notes,
-        earlier.engines,
-    )
+    for key in ("run_id", "seed", "engines", "notes", "mixed"):
+        setattr(manifest, key, getattr(earlier, key))
     changes = ["the seed has changed"] if plan.config.seed not in (None, earlier.seed) else []
-    manifest.seed, manifest.mixed = earlier.seed, earlier.mixed
     old, new = earlier.settings, manifest.settings
     if old.format == new.format:
         if plan.config.takes_entries:

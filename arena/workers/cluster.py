@@ -219,9 +219,6 @@ class ClusterWorkers:
             self.in_flight[future] = (worker, tasks)
             future.add_done_callback(self.finished.put)
 
-    def available(self) -> bool:
-        return bool(self.threads)
-
     def busy(self) -> bool:
         return bool(self.in_flight)
 

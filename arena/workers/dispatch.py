@@ -150,6 +150,7 @@ class Dispatcher:
 
         while not self.interrupts.halted:
             if not self.interrupts.stopping:
+                waiting = True  # for a worker, if there is none to call `take`
                 self.workers.feed(take)
             elif not cancelled:
                 cancelled = True
@@ -159,7 +160,7 @@ class Dispatcher:
             all_out = exhausted and not (voids.due or voids.held)
             if not self.workers.busy() and (cancelled or all_out):
                 return
-            if not self.workers.busy() and (waiting or not self.workers.available()):
+            if waiting and not self.workers.busy():
                 time.sleep(_TICK_S)
             replies = self.workers.collect(_TICK_S) if self.workers.busy() else []
             if self.interrupts.halted:

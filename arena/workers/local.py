@@ -24,9 +24,6 @@ class Workers(Protocol):
     def update(self, setup: Setup) -> None:
         """Play all further tasks under this setup."""
 
-    def available(self) -> bool:
-        """Whether there is any worker to give a task to."""
-
     def feed(self, take: Callable[[int], list[Task]]) -> None:
         """Ask `take` for as many tasks as there is room for."""
 
@@ -83,9 +80,6 @@ class LocalWorkers:
         self.setup = setup
         for worker in self.workers.values():
             worker.update(setup)
-
-    def available(self) -> bool:
-        return True
 
     def _hire(self) -> Worker:
         try:
