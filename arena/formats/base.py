@@ -11,10 +11,11 @@ from arena.ratings.standings import Pairing, Scores, Standing
 from arena.referee.jobs import GameOptions, Job, Record
 from arena.results.engines import StoredEngine
 from arena.results.manifest import Manifest, RunSettings
-from arena.results.reader import Reader
+from arena.results.reader import EVERY_GAME, Reader
 from arena.results.store import Store
 
 Table = tuple[str, ...]  # the engines that meet
+Shares = dict[str, float]  # of the points, by engine
 EVERYONE: Table = ()  # without an opponent, all engines can play the same deals
 
 # A table plays this many deals before the next has its turn. Where facts are hidden, it plays them
@@ -54,15 +55,19 @@ def own_keys(model: type[K], settings: RunSettings | Section) -> K:
     return model.model_validate({key: getattr(settings, key, None) for key in model.model_fields})
 
 
-def played_rounds(
-    reader: Reader, played: Callable[[int, list[Table]], list[PlayedTable]]
-) -> dict[int, list[PlayedTable]]:
-    """The latest rounds that have been drawn. `played` tells how one round's tables came out."""
-    drawn = by_round(pairing for pairing in reader.pairings() if not pairing.won)
-    return {
-        number: played(number, [pairing.engines for pairing in pairings])
-        for number, pairings in list(drawn.items())[-MOST_ROUNDS_SHOWN:]
-    }
+def shares(reader: Reader, number: int, before: int = EVERY_GAME) -> Shares:
+    """Each engine's points per game over a round's first deals, as the standings count them."""
+    tally = Scores().add_round(reader.deals_of_round(number, before))
+    return {name: round(tally.share(name), 9) for name in tally.games}
+
+
+def played_rounds(reader: Reader) -> dict[int, list[PlayedTable]]:
+    """The tables of the latest rounds that have been drawn."""
+    drawn, rounds = by_round(pairing for pairing in reader.pairings() if not pairing.won), {}
+    for number, pairings in list(drawn.items())[-MOST_ROUNDS_SHOWN:]:
+        share, tables = shares(reader, number), [list(pairing.engines) for pairing in pairings]
+        rounds[number] = [PlayedTable(table, list(map(share.get, table))) for table in tables]
+    return rounds
 
 
 class Format:
@@ -129,6 +134,10 @@ class Format:
         return needed | own_keys(self.Keys, old).model_dump()
 
     def size(self) -> Size:
+        return Size({label: len(self.deals) * self._games(label) for label in self.sides})
+
+    def _games(self, label: str) -> int:
+        """How many games it takes for all the run's tables to play one deal each."""
         raise NotImplementedError
 
     # Play.

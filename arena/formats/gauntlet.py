@@ -6,7 +6,6 @@ from itertools import combinations
 
 from arena.errors import InputError
 from arena.formats.base import EVERYONE, Block, Format, Table
-from arena.formats.summary import Size
 from arena.results.store import Store
 
 
@@ -31,11 +30,8 @@ class Gauntlet(Format):
     def schedule(self, store: Store) -> Iterator[Block]:
         return self._blocks(1, self.tables, self.deals)
 
-    def size(self) -> Size:
-        return Size({label: self._games(label) for label in self.sides})
-
     def _games(self, label: str) -> int:
         field = len(self._active())
         size = field if self.sides[label] == 1 else self._table_size(label, len(self.entrants))
         tables = math.comb(field - 1, size - 1) if self.entrants[0] in self._active() else 0
-        return tables * len(self.deals) * self._games_in_deal(label, size)
+        return tables * self._games_in_deal(label, size)

@@ -5,19 +5,22 @@ from collections.abc import Iterator
 from typing import Any
 
 from arena.config.format_keys import KnockoutKeys
-from arena.formats.base import Block, Format, Table, Wait, by_round, own_keys, played_rounds
-from arena.formats.summary import (
-    PlayedTable,
-    Round,
-    RoundsSummary,
-    Size,
+from arena.formats.base import (
+    Block,
+    Format,
+    Shares,
+    Table,
+    Wait,
+    by_round,
+    own_keys,
+    played_rounds,
+    shares,
 )
+from arena.formats.summary import PlayedTable, Round, RoundsSummary, Size
 from arena.ratings.standings import Pairing, Scores, Standing
 from arena.results.manifest import Manifest, RunSettings
-from arena.results.reader import EVERY_GAME, Reader
+from arena.results.reader import Reader
 from arena.results.store import Store
-
-Shares = dict[str, float]
 
 
 def first_round(seeds: list[str]) -> list[Table]:
@@ -37,12 +40,6 @@ def snake(seeds: list[str], size: int) -> list[Table]:
         lap, step = divmod(place, count)
         tables[-1 - step if lap % 2 else step].append(name)
     return [tuple(table) for table in tables]
-
-
-def shares(reader: Reader, number: int, before: int = EVERY_GAME) -> Shares:
-    """Each engine's points per game over a round's first deals, as the standings count them."""
-    tally = Scores().add_round(reader.deals_of_round(number, before))
-    return {name: round(tally.share(name), 9) for name in tally.games}
 
 
 class Knockout(Format):
@@ -126,16 +123,12 @@ class Knockout(Format):
         return rounds
 
     def size(self) -> Size:
-        rounds = self._matches()
-        sizes = [len(table) for tables in rounds for table in tables if table[1:]]
-        return Size(
-            {
-                label: len(self.deals) * sum(self._games_in_deal(label, size) for size in sizes)
-                for label in self.sides
-            },
-            rounds=len(rounds),
-            tiebreak_deals=self.own.tiebreak_deals,
-        )
+        rounds, extra = len(self._matches()), self.own.tiebreak_deals
+        return super().size()._replace(rounds=rounds, tiebreak_deals=extra)
+
+    def _games(self, label: str) -> int:
+        sizes = [len(table) for tables in self._matches() for table in tables if table[1:]]
+        return sum(self._games_in_deal(label, size) for size in sizes)
 
     def standings(self, reader: Reader, engines: list[str]) -> list[Standing]:
         scores, merits = Scores(), {}
@@ -150,24 +143,24 @@ class Knockout(Format):
                     merits[name] = (number, -place if self.seats > 2 else 0)
         return scores.placed(engines, lambda row: merits.get(row.engine, (0, 0)))
 
+    def _decided(self, table: PlayedTable, later: set[str]) -> PlayedTable:
+        """With those first that are among the `later` round's engines, and what decided that."""
+        share = dict(zip(table.engines, table.shares))
+        order = sorted(share, key=lambda name: (name not in later, -(share[name] or 0)))
+        cut = len(later.intersection(order))
+        shown = PlayedTable(order, list(map(share.get, order)), cut)
+        if not 0 < cut < len(order):
+            return shown
+        last, first_out = share[order[cut - 1]] or 0, share[order[cut]] or 0
+        if last <= first_out and order[cut] not in self.playing:
+            return shown._replace(decided_by="withdrawal")
+        return shown._replace(decided_by="seeding") if last == first_out else shown
+
     def summary(self, reader: Reader) -> RoundsSummary:
         drawn = by_round(reader.pairings())
-
-        def played(number: int, tables: list[Table]) -> list[PlayedTable]:
-            later = {name for pairing in drawn.get(number + 1, []) for name in pairing.engines}
-            share, found = shares(reader, number), []
-            for table in tables:
-                order = sorted(table, key=lambda name: (name not in later, -share.get(name, 0)))
-                cut = len(later.intersection(order))
-                shown = PlayedTable(order, list(map(share.get, order)), cut)
-                if 0 < cut < len(order):
-                    last, first_out = share.get(order[cut - 1], 0), share.get(order[cut], 0)
-                    if last <= first_out and order[cut] not in self.playing:
-                        shown = shown._replace(decided_by="withdrawal")
-                    elif last == first_out:
-                        shown = shown._replace(decided_by="seeding")
-                found.append(shown)
-            return found
-
-        champion = next((p.engines[0] for p in reader.pairings() if p.won), None)
-        return RoundsSummary(played_rounds(reader, played), champion)
+        fields = {number: {n for p in own for n in p.engines} for number, own in drawn.items()}
+        rounds = {
+            number: [self._decided(table, fields.get(number + 1, set())) for table in tables]
+            for number, tables in played_rounds(reader).items()
+        }
+        return RoundsSummary(rounds, next((p.engines[0] for p in reader.pairings() if p.won), None))

@@ -10,25 +10,19 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from arena.config.format_keys import LadderKeys
 from arena.errors import InputError
 from arena.formats.base import BLOCK, Block, Format, Table, Wait, own_keys
 from arena.formats.summary import Size
-from arena.lazy import Lazy, np
+from arena.lazy import np
 from arena.ratings.deals import Contest, Finish
 from arena.referee.jobs import Job, Record
 from arena.results.manifest import Manifest, RunSettings
 from arena.results.reader import Reader
 from arena.results.store import Store
 from arena.rules.chance import derive
-
-if TYPE_CHECKING:
-    from arena.ratings import elo, running
-else:
-    elo = Lazy("arena.ratings.elo")
-    running = Lazy("arena.ratings.running")
 
 _TABLES_EACH = 40  # a version's games are spread over at least about so many tables
 _LEAST_WEIGHT = 1e-9
@@ -43,11 +37,13 @@ class Ladder(Format):
     columns = ("elo", "low", "high", "games", "share")
 
     def __init__(self, manifest: Manifest) -> None:
+        from arena.ratings.running import RunningRatings  # it loads numpy
+
         super().__init__(manifest)
         self.own = own_keys(LadderKeys, manifest.settings).ladder
         self.keeps_old_versions = self.own.versions == "all"
         self.quota = math.ceil(self.own.games / len(self.sides))  # in each label
-        self.estimate = running.RunningRatings()
+        self.estimate = RunningRatings()
         self.planned = {label: Counter[str]() for label in self.sides}  # games, by engine
         self.next_deal: Counter[tuple[str, Table]] = Counter()
         self.in_play = 0  # games that are handed out
@@ -72,16 +68,17 @@ class Ladder(Format):
         return min(max(2, self.sides[label]), field)
 
     def schedule(self, store: Store) -> Iterator[Block | Wait]:
-        ratings = elo.Ratings(store.deals())
+        from arena.ratings.elo import Ratings  # it loads numpy
+
+        ratings = Ratings(store.deals())
         self.estimate.start_from(ratings.engines, ratings.fit.strength, ratings.tally)
         yield from self._catch_up(store)
         rng = np.random.default_rng(int(derive(self.manifest.seed, "ladder", store.count()), 16))
         while True:
             revision = self.manifest.revision
             for block in self._tables(self._active(), rng):
-                self.in_play += len(block.deals) * self._games_in_deal(
-                    block.label, len(block.table)
-                )
+                games = self._games_in_deal(block.label, len(block.table))
+                self.in_play += len(block.deals) * games
                 yield block
                 if self.manifest.revision != revision:
                     break

@@ -15,7 +15,6 @@ from arena.config.format_keys import RoundRobinKeys
 from arena.errors import InputError
 from arena.formats.base import EVERYONE, Block, Format, Table, own_keys
 from arena.formats.round_robin import balanced_sample
-from arena.formats.summary import Size
 from arena.ratings.standings import Pairing
 from arena.results.engines import HandIn, StoredEngine
 from arena.results.manifest import Manifest
@@ -98,11 +97,7 @@ class Marking(Format):
             _TABLES, lambda label: self.drawn.get(self.seats[label], []), self.deals
         )
 
-    def size(self) -> Size:
-        return Size({label: len(self.deals) * self._games(label) for label in self.sides})
-
     def _games(self, label: str) -> int:
-        """In one deal at each table."""
         size, tables = self.seats[label], 0
         if self.sides[label] == 1:
             return len(self.field) + len(self.baselines)

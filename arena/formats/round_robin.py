@@ -8,7 +8,6 @@ from itertools import combinations
 from arena.config.format_keys import RoundRobinKeys
 from arena.errors import InputError
 from arena.formats.base import EVERYONE, Block, Format, Table, own_keys
-from arena.formats.summary import Size
 from arena.results.manifest import Manifest
 from arena.results.store import Store
 from arena.rules.chance import rng_from
@@ -57,14 +56,11 @@ class RoundRobin(Format):
     def schedule(self, store: Store) -> Iterator[Block]:
         return self._blocks(1, self.tables, self.deals)
 
-    def size(self) -> Size:
-        return Size({label: self._games(label) for label in self.sides})
-
     def _games(self, label: str) -> int:
         field = len(self._active())
         size = field if self.sides[label] == 1 else self._size(label)
         tables = min(self._count(label), math.comb(field, size))
-        return tables * len(self.deals) * self._games_in_deal(label, size)
+        return tables * self._games_in_deal(label, size)
 
 
 def balanced_sample(entrants: list[str], size: int, count: int, seed: str) -> list[Table]:

@@ -10,14 +10,10 @@ from arena.config.format_keys import SprtKeys
 from arena.errors import InputError
 from arena.formats.base import Block, Format, own_keys
 from arena.formats.in_order import DealsInOrder
-from arena.formats.summary import (
-    Ratio,
-    Size,
-    SprtSummary,
-)
+from arena.formats.summary import Ratio, Size, SprtSummary
+from arena.ratings import likelihood
 from arena.ratings.deals import Deal, varies
-from arena.ratings.likelihood import levels, log_likelihood_ratio, ratio_of_shares
-from arena.ratings.sequential import Sprt, bounds, sprt, sprt_of_shares
+from arena.ratings.sequential import Sprt, bounds, state_of
 from arena.referee.jobs import Record
 from arena.results.manifest import Manifest
 from arena.results.reader import NumberedDeal, Reader
@@ -42,10 +38,10 @@ def payoff_ratio(
     small, that favours the normalized bound nearer 0, and so it counts only as far as the ratio
     at the deals' own scale agrees.
     """
-    ratio = ratio_of_shares(shares, games, elo0, elo1, model)
+    ratio = likelihood.ratio_of_shares(shares, games, elo0, elo1, model)
     if model == "logistic" or (own := stretched(shares)) is shares:
         return ratio
-    return sorted([0.0, ratio, ratio_of_shares(own, games, elo0, elo1, model)])[1]
+    return sorted([0.0, ratio, likelihood.ratio_of_shares(own, games, elo0, elo1, model)])[1]
 
 
 class Evidence:
@@ -87,6 +83,7 @@ class SprtMatch(Format):
         self.evidence = {label: Evidence() for label in self.sides}
         self.repeats_in_a_row = 0
         self.course: list[float] = []
+        self.ratio = 0.0  # after the last deal
         self.stage = Ratio(0, self.lower, self.upper)
 
     def check(self, declared: bool = False) -> list[str]:
@@ -117,9 +114,10 @@ class SprtMatch(Format):
                 self._count(found.deal)
                 self.evidence[found.deal.label].add(reader, found)
             self.repeats_in_a_row = 0 if self._distinct() > known else self.repeats_in_a_row + 1
-            self.course.append((1 - self._repeated()) * self._ratio())
-            self.stage = Ratio(self.course[-1], self.lower, self.upper)
-            decided = not self.lower < self.course[-1] < self.upper
+            self.ratio = (1 - self._repeated()) * self._ratio()
+            self.course.append(self.ratio)
+            self.stage = Ratio(self.ratio, self.lower, self.upper)
+            decided = not self.lower < self.ratio < self.upper
             self.finished = decided or self.repeats_in_a_row >= MOST_REPEATS
             if self.finished:
                 return
@@ -133,7 +131,7 @@ class SprtMatch(Format):
         hypotheses = self.test.elo0, self.test.elo1, self.test.model
         if self.manifest.has_payoffs:
             return payoff_ratio(self.shares, self.games_in_sample, *hypotheses)
-        return log_likelihood_ratio(self.counts, *hypotheses)
+        return likelihood.log_likelihood_ratio(self.counts, *hypotheses)
 
     def _count(self, deal: Deal) -> None:
         """In the nearest of the counts. With more than two sides, a halfway share goes inwards."""
@@ -142,7 +140,7 @@ class SprtMatch(Format):
         lead = (share - 0.5) * 2 * middle
         self.counts[middle + int(math.copysign(math.ceil(abs(lead) - 0.5 - 1e-9), lead))] += 1
         if self.manifest.has_payoffs:
-            self.shares.update(levels(share))
+            self.shares.update(likelihood.levels(share))
         for contest in deal.contests:
             for one, _, result in contest.rated_pairs():
                 ahead = (result > 0.5) - (result < 0.5)
@@ -155,14 +153,10 @@ class SprtMatch(Format):
         return 1 - self._distinct() / sum(self.counts) if any(self.counts) else 0.0
 
     def state(self) -> Sprt:
-        keys = {**self.test.model_dump(), "repeated": self._repeated()}
+        taken, counts = likelihood.sample(self.counts), list(self.counts)
         if self.manifest.has_payoffs:
-            state = sprt_of_shares(self.shares, self.games_in_sample, **keys)
-            llr = self.course[-1] if self.course else 0.0
-            verdict = None if self.lower < llr < self.upper else state.verdict
-            state = dataclasses.replace(state, llr=llr, verdict=verdict)
-        else:
-            state = sprt(self.counts, **keys)
+            taken, counts = likelihood.sample_of_levels(self.shares, self.games_in_sample), []
+        state = state_of(taken, self.ratio, counts, (self.lower, self.upper), self._repeated())
         return dataclasses.replace(
             state,
             verdict=None if self.manifest.mixed else state.verdict,
@@ -179,11 +173,10 @@ class SprtMatch(Format):
     def _given_up(self) -> Literal["changed", "repeats", "cap"] | None:
         if self.manifest.mixed:
             return "changed"
-        if self.course and not self.lower < self.course[-1] < self.upper:
+        if not self.lower < self.ratio < self.upper:
             return None
-        return (
-            "repeats" if self.finished else "cap" if len(self.course) >= self.deals.stop else None
-        )
+        capped = len(self.course) >= self.deals.stop
+        return "repeats" if self.finished else "cap" if capped else None
 
     def summary(self, reader: Reader) -> SprtSummary:
         patch, baseline = self.entrants

@@ -9,12 +9,7 @@ from typing import Any
 from arena.config.format_keys import SwissKeys
 from arena.formats.base import Block, Format, Table, Wait, by_round, own_keys, played_rounds
 from arena.formats.pairing import pair_round
-from arena.formats.summary import (
-    PlayedTable,
-    Round,
-    RoundsSummary,
-    Size,
-)
+from arena.formats.summary import Round, RoundsSummary, Size
 from arena.ratings.standings import BYE_SCORE, Pairing, Scores, Standing
 from arena.results.manifest import Manifest, RunSettings
 from arena.results.reader import Reader
@@ -82,11 +77,11 @@ class Swiss(Format):
                     scores.score[name] += worth - BYE_SCORE
 
     def size(self) -> Size:
-        deals = self.rounds * (len(self._active()) // self.seats) * len(self.deals)
-        return Size(
-            {label: deals * self._games_in_deal(label, self.seats) for label in self.sides},
-            rounds=self.rounds,
-        )
+        return super().size()._replace(rounds=self.rounds)
+
+    def _games(self, label: str) -> int:
+        tables = self.rounds * (len(self._active()) // self.seats)
+        return tables * self._games_in_deal(label, self.seats)
 
     def games_left(self, reader: Reader) -> int:
         drawn, active = by_round(reader.pairings()), set(self._active())
@@ -104,9 +99,4 @@ class Swiss(Format):
         return scores.placed(engines, _merit)
 
     def summary(self, reader: Reader) -> RoundsSummary:
-        def played(number: int, tables: list[Table]) -> list[PlayedTable]:
-            tally = Scores().add_round(reader.deals_of_round(number))
-            shares = {name: tally.share(name) for name in tally.games}
-            return [PlayedTable(list(table), list(map(shares.get, table))) for table in tables]
-
-        return RoundsSummary(played_rounds(reader, played))
+        return RoundsSummary(played_rounds(reader))

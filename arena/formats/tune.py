@@ -14,11 +14,7 @@ from arena.config.format_keys import OptionRange, TuneKeys
 from arena.errors import InputError
 from arena.formats.base import Block, Format, own_keys
 from arena.formats.in_order import DealsInOrder
-from arena.formats.summary import (
-    Size,
-    TunedOption,
-    TuneSummary,
-)
+from arena.formats.summary import TunedOption, TuneSummary
 from arena.referee.jobs import GameOptions, Record
 from arena.results.manifest import Manifest
 from arena.results.reader import Reader
@@ -168,9 +164,8 @@ class Tuner(Format):
         sums, count = zip(self.options, self.sums[early], self.sums[-1]), len(self.course) - early
         return {o.name: o.text((whole - unsettled) / count) for o, unsettled, whole in sums}
 
-    def size(self) -> Size:
-        games = self.in_order.games_in_deal
-        return Size({label: len(self.deals) * games[label] for label in games})
+    def _games(self, label: str) -> int:
+        return self._games_in_deal(label, 2)
 
     def summary(self, reader: Reader) -> TuneSummary:
         values = self.values()

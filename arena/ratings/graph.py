@@ -17,13 +17,9 @@ def components(size: int, links: list[tuple[int, int]], strongly: bool = False) 
     graph: rustworkx.PyDiGraph[None, None] = rustworkx.PyDiGraph()
     graph.add_nodes_from([None] * size)
     graph.add_edges_from_no_data(links)
-    find = (
-        rustworkx.strongly_connected_components
-        if strongly
-        else rustworkx.weakly_connected_components
-    )
+    weak, strong = rustworkx.weakly_connected_components, rustworkx.strongly_connected_components
     numbers = np.zeros(size, np.intp)
-    for number, nodes in enumerate(sorted(find(graph), key=min)):
+    for number, nodes in enumerate(sorted(strong(graph) if strongly else weak(graph), key=min)):
         numbers[list(nodes)] = number
     return numbers
 
@@ -107,10 +103,8 @@ class Graph:
         """
         ends = np.concatenate([self.first, self.second])
         order = np.argsort(ends, kind="stable")
-        others, both = (
-            np.concatenate([self.second, self.first])[order],
-            np.tile(weights, 2)[:, order],
-        )
+        others = np.concatenate([self.second, self.first])[order]
+        both = np.tile(weights, 2)[:, order]
         starts = np.searchsorted(ends[order], np.arange(self.size + 1)).tolist()
         for top in range(0, self.size, _BLOCK):
             rows = matrix[top : top + _BLOCK]

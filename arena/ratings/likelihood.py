@@ -95,10 +95,8 @@ def _minimum(function: Callable[[float], float], low: float, high: float) -> flo
     values, shrink = list(map(function, places)), (math.sqrt(5) - 1) / 2
     least = min(values)
     for step in range(1, _GRID + 2):
-        if (
-            values[step - 1] >= values[step] <= values[step + 1]
-            and 0 < abs(values[step]) < math.inf
-        ):
+        is_dip = values[step - 1] >= values[step] <= values[step + 1]
+        if is_dip and 0 < abs(values[step]) < math.inf:
             left, right = places[step - 1], places[step + 1]
             inner = right - shrink * (right - left)
             value = function(inner)

@@ -1,21 +1,13 @@
 """The state of a sequential probability ratio test, and the Elo of its match."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import NormalDist
 from typing import Any
 
 from arena.errors import InputError
-from arena.ratings.likelihood import (
-    ELO_PER_T,
-    Sample,
-    log_likelihood_ratio,
-    moments,
-    ratio_of_shares,
-    sample,
-    sample_of_levels,
-)
+from arena.ratings.likelihood import ELO_PER_T, Sample, log_likelihood_ratio, moments, sample
 
 MODELS = ("normalized", "logistic")
 _Z = NormalDist().inv_cdf(0.975)
@@ -73,30 +65,15 @@ def sprt(
         raise InputError("'elo0' must be below 'elo1'")
     if not 0 <= repeated < 1:
         raise InputError("'repeated' must be a share, from 0 and below 1")
-    ratio = log_likelihood_ratio(counts, elo0, elo1, model)
-    return _state(sample(counts), ratio, list(counts), bounds(alpha, beta), repeated)
+    ratio = (1 - repeated) * log_likelihood_ratio(counts, elo0, elo1, model)
+    return state_of(sample(counts), ratio, list(counts), bounds(alpha, beta), repeated)
 
 
-def sprt_of_shares(
-    shares: Mapping[float, float],
-    games_in_deal: int,
-    elo0: float,
-    elo1: float,
-    model: str,
-    alpha: float,
-    beta: float,
-    repeated: float = 0.0,
-) -> Sprt:
-    """The same for a game with payoffs, from what `ratio_of_shares` takes. It has no `counts`."""
-    ratio = ratio_of_shares(shares, games_in_deal, elo0, elo1, model)
-    return _state(sample_of_levels(shares, games_in_deal), ratio, [], bounds(alpha, beta), repeated)
-
-
-def _state(
+def state_of(
     taken: Sample, ratio: float, counts: list[int], ends: tuple[float, float], repeated: float
 ) -> Sprt:
-    ratio, (lower, upper) = (1 - repeated) * ratio, ends
-    verdict = "h1" if ratio >= upper else "h0" if ratio <= lower else None
+    """A test's state at this ratio. A game with payoffs has no `counts`."""
+    verdict = "h1" if ratio >= ends[1] else "h0" if ratio <= ends[0] else None
     return Sprt(ratio, *ends, counts, verdict, repeated=repeated, **_estimate(taken, 1 - repeated))
 
 
