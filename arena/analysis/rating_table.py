@@ -1,15 +1,9 @@
 """A run's Elo table: where its scale is fixed, and what its reader must know."""
 
 from collections.abc import Collection, Mapping
-from typing import NamedTuple
 
 from arena.ratings.elo import UNKNOWN_HALF_WIDTH, Anchor, Rating, Ratings, read_anchor
 from arena.results.manifest import Manifest
-
-
-class RatingTable(NamedTuple):
-    rows: list[Rating]
-    notes: list[str]
 
 
 def _anchor_versions(manifest: Manifest, name: str) -> list[str]:

@@ -9,17 +9,11 @@ from collections.abc import Callable, Collection, Hashable, Iterator
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
-from arena.analysis.rating_table import (
-    RatingTable,
-    anchor_notes,
-    anchored,
-    notes_by_label,
-    play_notes,
-)
+from arena.analysis.rating_table import anchor_notes, anchored, notes_by_label, play_notes
 from arena.errors import InputError, unknown
 from arena.lazy import pd
 from arena.ratings.doubts import forfeited
-from arena.ratings.elo import Anchor, Ratings, rating_frame, read_anchor
+from arena.ratings.elo import Anchor, Ratings, RatingTable, rating_frame, read_anchor
 from arena.ratings.frame import seat_advantage
 from arena.ratings.payoffs import Payoff
 from arena.referee.jobs import FORFEITS
@@ -31,11 +25,27 @@ from arena.results.reader import MISSING_LOG, Reader
 T = TypeVar("T")
 
 
+def _frame(name: str) -> cached_property[pd.DataFrame]:
+    def read(results: Results) -> pd.DataFrame:
+        if MISSING_LOG in results.notes:
+            warnings.warn(MISSING_LOG, stacklevel=3)
+        return pd.concat(frames.parts(results.readers, name), ignore_index=True)
+
+    return cached_property(read)
+
+
 class Results(ABC):
     """The games of one store or of several. Each frame is read when first asked for."""
 
     stored: Manifest
     notes: list[str]
+
+    games = _frame("games")
+    seats = _frame("seats")
+    sides = _frame("sides")  # as `seats`, but with a team as one row
+    moves = _frame("moves")
+    positions = _frame("positions")  # each move, with what its seat saw and how its game ended
+    forfeits = _frame("forfeits")  # with their evidence
 
     def __init__(self) -> None:
         self._known: dict[Hashable, Any] = {}
@@ -62,10 +72,6 @@ class Results(ABC):
     def labels(self) -> list[str]:
         return list(self.stored.labels)
 
-    @property
-    def has_payoffs(self) -> bool:
-        return self.stored.has_payoffs
-
     def _once(self, key: Hashable, work: Callable[[], T]) -> T:
         if key not in self._known:
             self._known[key] = work()
@@ -79,38 +85,6 @@ class Results(ABC):
     def count(self) -> int:
         """How many games it has."""
         return sum(reader.count() for reader in self.readers())
-
-    def _whole(self, frame: str) -> pd.DataFrame:
-        if MISSING_LOG in self.notes:
-            warnings.warn(MISSING_LOG, stacklevel=4)
-        return pd.concat(frames.parts(self.readers, frame), ignore_index=True)
-
-    @cached_property
-    def games(self) -> pd.DataFrame:
-        return self._whole("games")
-
-    @cached_property
-    def seats(self) -> pd.DataFrame:
-        return self._whole("seats")
-
-    @cached_property
-    def sides(self) -> pd.DataFrame:
-        """As `seats`, but with a team as one row."""
-        return self._whole("sides")
-
-    @cached_property
-    def moves(self) -> pd.DataFrame:
-        return self._whole("moves")
-
-    @cached_property
-    def positions(self) -> pd.DataFrame:
-        """A row for each move, with what its seat saw and how the game ended for it."""
-        return self._whole("positions")
-
-    @cached_property
-    def forfeits(self) -> pd.DataFrame:
-        """Each forfeit, with its evidence."""
-        return self._whole("forfeits")
 
     def require_label(self, label: str | None) -> None:
         if label is not None and label not in self.labels:

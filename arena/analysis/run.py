@@ -93,14 +93,12 @@ class Run(Results):
         return self._as(SprtMatch, "an sprt").state()
 
     def tuned(self) -> pd.DataFrame:
-        """Each tuned option, with the value that it started from and the one that it has
-        reached."""
+        """Each tuned option, with its value at the start and the one that it has reached."""
         tuner = self._as(Tuner, "a tune")
         values = tuner.values()
         rows = [(option.name, option.start, float(values[option.name])) for option in tuner.options]
-        return pd.DataFrame(rows, columns=["option", "start", "value"]).astype(
-            {"option": "string", "start": float}
-        )
+        frame = pd.DataFrame(rows, columns=["option", "start", "value"])
+        return frame.astype({"option": "string", "start": float})
 
     @cached_property
     def tuning(self) -> pd.DataFrame:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from arena.analysis.rating_table import RatingTable
 from arena.analysis.results import Results
 from arena.contest.hand_ins import waiting_entrants
 from arena.contest.marks import by_roster, evidence, is_final, reasons, without_version
 from arena.formats.base import Format
 from arena.formats.marking import Marking
 from arena.lazy import pd
+from arena.ratings.elo import RatingTable
 from arena.ratings.places import against_baselines, ahead_by_rating, ahead_by_share, place_ranges
 from arena.ratings.standings import Standing
 from arena.results.engines import StoredEngine, standing_versions

@@ -50,6 +50,11 @@ class Rating(NamedTuple):
     forfeits: int
 
 
+class RatingTable(NamedTuple):
+    rows: list[Rating]
+    notes: list[str]
+
+
 def rating_frame(rows: list[Rating], notes: list[str]) -> pd.DataFrame:
     kinds = ["string", *["float64"] * 3, "int64", *["float64"] * 3, "int64"]
     dtypes = dict(zip(Rating._fields, kinds))

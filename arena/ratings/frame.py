@@ -9,7 +9,7 @@ from typing import Any
 from arena.errors import InputError
 from arena.lazy import pd
 from arena.ratings.deals import PAYOFF_COLUMNS, Contest, Deal, Finish
-from arena.ratings.elo import Anchor, Rating, Ratings, rating_frame
+from arena.ratings.elo import Anchor, Ratings, RatingTable, rating_frame
 
 _Z = 1.959964
 _FALSE = ("", "0", "0.0", "false", "no", "none")
@@ -30,7 +30,7 @@ def rate(frame: pd.DataFrame, anchor: Anchor | None = None) -> pd.DataFrame:
     return rating_frame(*rating_rows(frame, anchor))
 
 
-def rating_rows(frame: pd.DataFrame, anchor: Anchor | None) -> tuple[list[Rating], list[str]]:
+def rating_rows(frame: pd.DataFrame, anchor: Anchor | None) -> RatingTable:
     for column in _REQUIRED:
         if column not in frame:
             raise InputError(
@@ -47,7 +47,7 @@ def rating_rows(frame: pd.DataFrame, anchor: Anchor | None) -> tuple[list[Rating
     partial: list[Any] = []
     ratings = Ratings(frame_deals(frame, partial))
     lacking = [f"{len(partial)} games lack a side, and were left out."] if partial else []
-    return ratings.rows(anchor), ratings.notes() + lacking + _reused_ids(frame)
+    return RatingTable(ratings.rows(anchor), ratings.notes() + lacking + _reused_ids(frame))
 
 
 def _reused_ids(frame: pd.DataFrame) -> list[str]:

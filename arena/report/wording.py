@@ -3,7 +3,7 @@
 import json
 import os
 import shlex
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from arena.formats.summary import (
     CONFIRMATION,
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _MOST_VALUES_IN_LINE = 6
 _DECIDED = {"seeding": "a tie, decided by seeding", "withdrawal": "decided by a withdrawal"}
-_MEANINGS = {
+MEANINGS = {
     "Elo": "Elo is the gap between the two, with its 95% interval.",
     "Normalized Elo": "Normalized Elo measures it by the spread of the results.",
     "LOS": "LOS is the likelihood that the first is the stronger.",
@@ -32,20 +32,6 @@ _MEANINGS = {
     "LLR": "The log-likelihood ratio (LLR) weighs H1, the higher bound, against H0, and the test "
     "stops at either dashed line.",
 }
-
-
-class Figure(NamedTuple):
-    name: str
-    value: str
-    meaning: str
-
-
-class Course(NamedTuple):
-    """How something moved from deal to deal, for a chart."""
-
-    title: str
-    values: list[float]  # before the first deal, and after each
-    marks: dict[str, float]  # levels to draw, by their names
 
 
 def size_note(size: Size) -> str:
@@ -78,7 +64,7 @@ def headline(test: SprtSummary) -> str:
     return f"SPRT of {patch} against {baseline}: {keys.elo0:g} or {keys.elo1:g} {keys.model} Elo"
 
 
-def figures(test: SprtSummary) -> list[Figure]:
+def figures(test: SprtSummary) -> dict[str, str]:
     state = test.state
     pairs = zip(("0", "0.5", "1", "1.5", "2"), state.counts if len(state.counts) == 5 else ())
     results = f"{state.wins} wins, {state.draws} draws, {state.losses} losses"
@@ -91,7 +77,7 @@ def figures(test: SprtSummary) -> list[Figure]:
         "Distinct deals": f"{test.distinct} of {len(state.course)}" if state.repeated else "",
         "LLR": f"{state.llr:.2f} ({state.lower:.2f}, {state.upper:.2f})",
     }
-    return [Figure(name, text, _MEANINGS.get(name, "")) for name, text in values.items() if text]
+    return {name: text for name, text in values.items() if text}
 
 
 def verdict(test: SprtSummary) -> str:
@@ -118,7 +104,7 @@ def _yaml_key(name: str) -> str:
 def conclusion(summary: Summary) -> list[str]:
     """Lines that say how the run came out, where a table does not."""
     if isinstance(summary, SprtSummary):
-        lines = [f"{name + ':':17}{value}" for name, value, _ in figures(summary)]
+        lines = [f"{name + ':':17}{value}" for name, value in figures(summary).items()]
         return [headline(summary), *lines, verdict(summary)]
     if isinstance(summary, TuneSummary):
         pairs = ", ".join(f"{_yaml_key(o.name)}: {o.value}" for o in summary.options)
@@ -149,11 +135,3 @@ def advice(run: "Run") -> list[str]:
         "To confirm that they are better than those at the start:",
         f"  arena run {shlex.quote(os.path.join(shown_folder(run), CONFIRMATION))}",
     ]
-
-
-def courses(summary: Summary) -> list[Course]:
-    if isinstance(summary, SprtSummary):
-        marks = {"H1": summary.state.upper, "H0": summary.state.lower}
-        return [Course("The log-likelihood ratio", [0.0, *summary.state.course], marks)]
-    options = summary.options if isinstance(summary, TuneSummary) else []
-    return [Course(o.name, o.course, {"max": o.high, "min": o.low}) for o in options]

@@ -2,7 +2,7 @@
 
 from arena.analysis.run import Run
 from arena.contest.lookalikes import lookalikes
-from arena.formats.summary import RoundsSummary, SprtSummary, Summary
+from arena.formats.summary import RoundsSummary, SprtSummary, Summary, TuneSummary
 from arena.games.registry import find_spec
 from arena.protocol.narrator import option_word
 from arena.report import wording
@@ -49,32 +49,36 @@ def _ratings(reading: Reading, label: str | None, audience: Audience) -> documen
     return tables.ratings(reading, rows, _notes(run, notes, audience))
 
 
-def _chart(course: wording.Course) -> documents.Chart:
-    points = list(enumerate(course.values))
+def _chart(title: str, course: list[float], marks: dict[str, float]) -> documents.Chart:
+    """How something moved: its value before the first deal, and after each."""
+    points = list(enumerate(course))
     points = points[:: 1 + len(points) // _CHART_POINTS] + points[-1:]
     return {
-        "title": printable(course.title),
+        "title": printable(title),
         "points": [{"x": deals, "y": float(f"{value:.5g}")} for deals, value in points],
-        "marks": course.marks,
+        "marks": marks,
     }
 
 
 def _result(run: Run, summary: Summary, audience: Audience) -> documents.Result | None:
-    if isinstance(summary, SprtSummary):
-        lines, figures = (
-            [wording.headline(summary), wording.verdict(summary)],
-            wording.figures(summary),
-        )
-    else:
-        lines, figures = wording.conclusion(summary), []
-    if not lines:
+    if not (lines := wording.conclusion(summary)):
         return None
+    options = summary.options if isinstance(summary, TuneSummary) else []
+    figures, charts = {}, [_chart(o.name, o.course, {"max": o.high, "min": o.low}) for o in options]
+    if isinstance(summary, SprtSummary):
+        lines = [wording.headline(summary), wording.verdict(summary)]
+        figures, state = wording.figures(summary), summary.state
+        marks = {"H1": state.upper, "H0": state.lower}
+        charts = [_chart("The log-likelihood ratio", [0.0, *state.course], marks)]
     return {
         "headline": printable(lines[0]),
-        "figures": [{"name": f.name, "value": f.value, "meaning": f.meaning} for f in figures],
+        "figures": [
+            {"name": name, "value": value, "meaning": wording.MEANINGS.get(name, "")}
+            for name, value in figures.items()
+        ],
         "lines": list(map(printable, lines[1:])),
         "advice": list(map(printable, wording.advice(run))) if audience.is_organiser else [],
-        "charts": list(map(_chart, wording.courses(summary))),
+        "charts": charts,
     }
 
 
@@ -137,7 +141,7 @@ def overview(reading: Reading, audience: Audience) -> documents.Overview:
         "result": _result(run, summary, audience),
         "notes": _notes(run, [] if run.format.shows else run.notes_on_play(), audience),
         "ratings": _ratings(reading, None, audience),
-        "payoffs": tables.payoffs(reading) if run.has_payoffs else None,
+        "payoffs": tables.payoffs(reading) if run.stored.has_payoffs else None,
         "standings": tables.standings(reading),
         "remarks": _remarks(run) if audience.is_organiser else [],
         "rounds": _rounds(summary),
