@@ -49,16 +49,13 @@ class Openings(Section):
 
 
 class GameItem(Section):
+    word_key = "game"
     game: Text
     players: Annotated[int, whole(1, 1000)] | None = None
     options: dict[str, Any] = {}
     label: Name | None = Field(default=None, description="Names its results; the id by default")
     time: Time | None = None
     openings: Openings | None = None
-
-    @classmethod
-    def from_word(cls, word: str) -> dict[str, Any]:
-        return {"game": word}
 
 
 class ProgramKeys(Section):
@@ -106,12 +103,9 @@ class TimeoutSettings(Section):
 
 
 class Anchor(Section):
+    word_key = "engine"
     engine: Name
     elo: Number = 0
-
-    @classmethod
-    def from_word(cls, word: str) -> dict[str, Any]:
-        return {"engine": word}
 
 
 def read_deadline(value: object) -> datetime:
@@ -139,15 +133,12 @@ class Uploads(Section):
 class RosterKeys(Section):
     """The roster's file, and the headings of its columns where they are not the usual ones."""
 
+    word_key = "file"
     file: Text
     id: Text | None = Field(default=None, description="The heading of the ids")
     name: Lines = Field(default=[], description="The heading of the names, or several to join")
     team: Text | None = Field(default=None, description="The heading of the teams")
     until: Text | None = Field(default=None, description="The heading of each row's own deadline")
-
-    @classmethod
-    def from_word(cls, word: str) -> dict[str, Any]:
-        return {"file": word}
 
 
 class CommonKeys(Section):
@@ -217,11 +208,8 @@ class CommonKeys(Section):
             raise InputError("with 'games', each game has its own 'options'", "options")
         if not (self.engines or self.takes_entries):
             raise InputError("the file must have 'engines' or 'entries'", "engines")
-        if (
-            self.format == "marking"
-            and "tables" in self.model_fields_set
-            and not dict(self)["tables"]
-        ):
+        sampled = "tables" not in self.model_fields_set or dict(self)["tables"]
+        if self.format == "marking" and not sampled:
             raise InputError("in a marking run, 'tables' must be a number", "tables")
         given = {key for key in self.model_fields_set if getattr(self, key) is not None}
         for key in sorted(given - FORMAT_KEYS[self.format].model_fields.keys()):

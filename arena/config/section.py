@@ -1,7 +1,7 @@
 """A group of keys in a user's file, and the messages for what is wrong with one."""
 
 import os
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
@@ -25,10 +25,13 @@ _PROBLEMS = {
 
 class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", defer_build=True)
+    word_key: ClassVar[str] = ""  # the key that a single word gives the value of
 
     @classmethod
     def from_word(cls, word: str) -> dict[str, Any]:
         """What it means to give a single word in place of the section's keys."""
+        if cls.word_key:
+            return {cls.word_key: word}
         raise InputError(f"must have keys such as {', '.join(cls.key_names()[:4])}")
 
     @classmethod
