@@ -36,15 +36,10 @@ class Pace(NamedTuple):
     def words(self, run: "Run") -> str:
         state = "running" if self.running else "finished" if run.stored.finished else "stopped"
         parts = [f"{self.games:,}{f'/{self.total:,}' if self.total else ''} games"]
-        parts += [f"{self.rate:.1f}/s"] if self.rate and self.running and not self.waiting else []
-        parts += (
-            [f"about {duration(self.seconds_left)} left"]
-            if self.seconds_left and self.running
-            else []
-        )
-        parts += (
-            [stage_words("waiting" if self.waiting else run.format.stage)] if self.running else []
-        )
+        if self.running:
+            parts += [f"{self.rate:.1f}/s"] if self.rate and not self.waiting else []
+            parts += [f"about {duration(self.seconds_left)} left"] if self.seconds_left else []
+            parts += [stage_words("waiting" if self.waiting else run.format.stage)]
         return f"{state}: {', '.join(filter(None, parts))}"
 
 

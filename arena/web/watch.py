@@ -61,9 +61,7 @@ class WatchedRun:
     def __init__(self, folder: Path, audience: Audience) -> None:
         self.folder = folder
         self.audience = audience
-        self.working = (
-            threading.Lock()
-        )  # held while working on a reading, so that none is done twice
+        self.working = threading.Lock()  # so that no work on a reading is done twice
         self.revisions: dict[str, str] = {}  # by entrant, JSON that changes with its versions
         self.own_boards: dict[str, str] = {}  # by entrant, the JSON of its latest board
         self._last_own: dict[str, documents.Board] = {}

@@ -56,10 +56,8 @@ class Audience(NamedTuple):
             return True
         if manifest.settings.format == "marking" and game.round == 1:  # all play the same deals
             return False
-        deal, sides = (
-            reader.deal(game.table, game.deal_index),
-            manifest.labels[game.label].side_count,
-        )
+        deal = reader.deal(game.table, game.deal_index)
+        sides = manifest.labels[game.label].side_count
         assert deal is not None
         active = {engine.name for engine in manifest.engines if engine.status == "active"}
         if sides > 1:

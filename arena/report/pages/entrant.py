@@ -97,13 +97,8 @@ def _outputs(reading: Reading, names: list[str], audience: Audience) -> list[doc
                 t for seat, t in reader.stderr(number).items() if game.seats[seat].engine == name
             ]
             if own and audience.may_replay(reader, game):
-                outputs.append(
-                    {
-                        "number": number,
-                        "engine": printable(name),
-                        "stderr": audience.output(own[0], name, reading.run.folder),
-                    }
-                )
+                stderr = audience.output(own[0], name, reading.run.folder)
+                outputs.append({"number": number, "engine": printable(name), "stderr": stderr})
     return outputs
 
 

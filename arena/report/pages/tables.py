@@ -32,13 +32,9 @@ def ratings(reading: Reading, rows: list[Rating], notes: list[str]) -> documents
     kept = [row for row in rows if not reading.engines[row.engine].replaced]
     shown = table(ratings_table(kept))
     # LOS compares a row with its neighbour among all the rows.
-    columns = [c for c in shown["columns"] if c["name"] != "los" or len(kept) == len(rows)]
-    return {
-        "columns": columns,
-        "rows": shown["rows"],
-        "intervals": list(map(interval, kept)),
-        "notes": notes,
-    }
+    if len(kept) < len(rows):
+        shown["columns"] = [column for column in shown["columns"] if column["name"] != "los"]
+    return {**shown, "intervals": list(map(interval, kept)), "notes": notes}
 
 
 def standings(reading: Reading) -> documents.Table:

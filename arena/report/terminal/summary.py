@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import json
 import sys
+from itertools import chain
 from typing import Any
 
 from arena.analysis.run import Run
@@ -59,11 +60,8 @@ def _print_forfeits(run: Run, style: str) -> None:
     with run.reader() as reader:
         found = ((n, forfeit) for n in reader.forfeited_games() for forfeit in reader.forfeits(n))
         first = next(found)
-        number, forfeit = (
-            first
-            if first[1].kind != "resign"
-            else next((f for f in found if f[1].kind != "resign"), first)
-        )
+        faults = (pair for pair in chain([first], found) if pair[1].kind != "resign")
+        number, forfeit = next(faults, first)
         say([f"`arena replay` shows why; the first is in game {reader.game_id(number)}."])
         say(debug_line(reader, reader.game(number), forfeit, shown_folder(run)))
 
