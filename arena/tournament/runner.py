@@ -132,17 +132,16 @@ class Runner:
         plan, options = self.plan, self.options
         earlier = self._earlier()  # again, now that no other run can change it
         self.manifest, changes = resumed_manifest(plan, None if options.fresh else earlier)
-        if changes:
-            raise DifferentRunError(options.folder, changes)
         self.field = Field(self.manifest, plan, options.folder, self.progress.warn)
         self.programs = ProgramWatch(self.manifest, options.folder)
-        if hand_ins := plan.hand_ins:
+        # A run that will be refused takes nothing in, and goes on only to name all that differs.
+        if (hand_ins := plan.hand_ins) and not changes:
             if is_of_format_3(options.folder):
                 carry_over(hand_ins, earlier.engines if earlier else [])
             hand_ins.take_in(hand_ins.delivery.files)
             self.manifest.roster = hand_ins.roster_to_store()
-        # It comes before the builds, so that a restart keeps no hand-in waiting.
-        admit(plan, options.folder, options.watch)
+        if not changes:  # it comes before the builds, so that a restart keeps no hand-in waiting
+            admit(plan, options.folder, options.watch)
         if plan.config.uploads:
             folder = shlex.quote(str(options.folder))
             self.progress.say(f"`arena feedback {folder} --links` lists the links to hand in by")
@@ -163,7 +162,8 @@ class Runner:
         records = preparer.take(PATIENCE_S if options.watch else None)
         self.field.adopt(plan)
         self.field.merge(records)
-        if changes := self.field.refusals + (self.field.doubts if options.strict else []):
+        changes += self.field.refusals + (self.field.doubts if options.strict else [])
+        if changes:
             raise DifferentRunError(options.folder, changes)
         self._take_field()
 
