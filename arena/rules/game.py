@@ -37,6 +37,7 @@ class Game:
         self.sides: list[int] = list(range(players))  # each seat's side; all 0 without opponent
         self.seat_names: list[str] = []  # such as White and Black, if the seats have their own
         self.hidden = False  # True where there is chance, or anything that a seat may not know
+        self.guessable = False  # True where its chance has so few seeds that a bot can try them all
         self.payoffs: Payoffs | None = None  # as the spec gives them
         # The spec attaches a `Strategy`, that strategy's hints, and its `Drawing` if it has one.
         self.strategy: Any = None

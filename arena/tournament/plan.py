@@ -63,6 +63,11 @@ class Plan:
     def roster(self) -> Roster | None:
         return self.hand_ins.roster if self.hand_ins else None
 
+    @property
+    def has_entries(self) -> bool:
+        """Whether hand-ins play, either its own or those that it takes from an earlier run."""
+        return self.config.takes_entries or any(p.draft().hand_in for p in self.entrants.values())
+
     def for_run(
         self,
         folder: Path,
@@ -177,7 +182,15 @@ def make_plan(document: Document, file: Path | None = None) -> Plan:
                 )
         except InputError as error:
             raise document.error(("engines", place), str(error)) from None
-    return _with_entrants(plan)
+    plan = _with_entrants(plan)
+    for place, planned in enumerate(plan.labels.values()):
+        if planned.game.guessable and plan.has_entries:
+            raise document.error(
+                ("games", place) if config.games else ("game",),
+                f"{planned.spec.game} has so few seeds that an entry could find the deal by trying "
+                "them all. Choose another game, or list programs that you trust under 'engines'",
+            )
+    return plan
 
 
 def _with_entrants(plan: Plan) -> Plan:

@@ -29,8 +29,7 @@ def secret_paths(plan: Plan, folder: Path) -> set[Path]:
 
 def has_secrets(plan: Plan) -> bool:
     """Whether its results hold others' sources, or a seed that tells hidden cards."""
-    entries = plan.config.takes_entries or any(p.draft().hand_in for p in plan.entrants.values())
-    return entries or any(planned.game.hidden for planned in plan.labels.values())
+    return plan.has_entries or any(planned.game.hidden for planned in plan.labels.values())
 
 
 def close_to_others(folder: Path, warn: Callable[[str], None]) -> None:

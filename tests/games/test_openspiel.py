@@ -24,6 +24,7 @@ from arena.results.luck import has_chance
 from arena.rules.chance import Rng
 from arena.rules.effort import Effort
 from arena.testing import check_game
+from arena.tournament.plan import load_plan
 
 pyspiel = pytest.importorskip("pyspiel")
 
@@ -289,6 +290,14 @@ def test_a_game_with_its_own_generator_follows_the_key_and_hides_it(name, player
     ends = [finish(one).whole() for one in (state, new(name, players))]
     assert ends[0] == ends[1] != finish(new(name, players, 2)).whole()
     assert "seed" not in json.dumps(state.game.rules()) and not state.game.can_rebuild()
+
+
+def test_a_game_with_its_own_generator_is_refused_for_entries(desk):
+    keys = {"options": None, "entries": "handed-in/*"}
+    with pytest.raises(InputError, match=r"line \d+: openspiel:negotiation has so few seeds"):
+        load_plan(desk.folder / desk.write(game="openspiel:negotiation", **keys))
+    # Hanabi takes a seed too, but its cards are drawn from the deal's key.
+    assert load_plan(desk.folder / desk.write(game="openspiel:hanabi", **keys)).has_entries
 
 
 @pytest.mark.parametrize("name", ["backgammon", "leduc_poker", "negotiation"])

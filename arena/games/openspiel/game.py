@@ -29,6 +29,7 @@ class SpielGame(Game):
         super().__init__(players, options)
         self.loaded = loaded
         self.hidden = loaded.chance or not loaded.perfect
+        self.guessable = loaded.samples
         self.seat_names = list(loaded.facts.seats)
         self.strict = False  # whether its bounds are enforced; a stored game stays as it was
         self.fixed_names: list[dict[int, str]] = [{} for _ in range(players)]
