@@ -157,7 +157,7 @@ class CommonKeys(Section):
     )
     rotate: Flag = Field(default=True, description="Play each deal from each side")
     time: Time = Field(default_factory=lambda: TimeControl(10, 0.1), description="Such as 10+0.1")
-    margin: Seconds = Field(default=0.1, description="Seconds of grace")
+    margin: Seconds = Field(default=0.1, description="A reserve of seconds for late moves")
     timeouts: TimeoutSettings = Field(default_factory=TimeoutSettings)
     openings: Openings | None = None
     seed: Text | None = Field(default=None, description="128 random bits by default")
