@@ -21,6 +21,7 @@ from arena.rules.spec import GameSpec
 ENTRY_POINTS = "hex_arena.games"
 FILES_VARIABLE = "HEX_ARENA_GAME_FILES"
 OPENSPIEL = "openspiel:"  # the start of its games' ids
+NO_REASON = "end"  # an outcome's reason in OpenSpiel, which does not say why a game is over
 
 _BUILT_IN = {
     "capture": "arena.games.capture:SPEC",

@@ -4,6 +4,7 @@ import shlex
 from collections import Counter
 from collections.abc import Sequence
 
+from arena.games.registry import NO_REASON
 from arena.referee.jobs import Forfeit
 from arena.results.printable import printable
 from arena.results.reader import Reader, StoredGame
@@ -11,8 +12,6 @@ from arena.results.replay import Ply
 from arena.rules.game import TIMEOUT, Game, State
 from arena.rules.grid_drawing import in_words
 from arena.rules.outcome import Outcome
-
-_NO_REASON = "end"  # OpenSpiel does not say why a game is over
 
 
 def score_text(score: float) -> str:
@@ -31,7 +30,7 @@ def position(state: State, seat: int | None = None) -> str:
 
 
 def outcome_lines(outcome: Outcome, names: Sequence[str]) -> list[str]:
-    lines = ["result:" if outcome.reason == _NO_REASON else f"result: {outcome.reason}"]
+    lines = ["result:" if outcome.reason == NO_REASON else f"result: {outcome.reason}"]
     for seat in sorted(range(len(names)), key=outcome.ranks.__getitem__):
         score = f", score {score_text(outcome.scores[seat])}" if any(outcome.scores) else ""
         lines.append(f"  rank {outcome.ranks[seat]}: {names[seat]} (seat {seat}){score}")
@@ -98,7 +97,7 @@ def ending_sentence(
         f"{shown[f.seat]} " + ("resigned" if f.kind == "resign" else f"forfeited ({f.kind})")
         for f in forfeits
     ]
-    why = "" if outcome.reason == _NO_REASON else f" ({outcome.reason})"
+    why = "" if outcome.reason == NO_REASON else f" ({outcome.reason})"
     return f"{result}, after {' and '.join(faults)}." if faults else f"{result}{why}."
 
 

@@ -145,6 +145,7 @@ def test_payoffs_names_notes_and_the_output_of_lost_games(desk, visit):
     low, high = run.payoffs(by="opponent").loc[0, ["low", "high"]]
     assert f"{low:.3f} to {high:.3f}" in page.inner_text("#crosstable")
     assert "(score -1)" in page.inner_text("#game-list")
+    assert "end" not in page.locator("#game-list td").all_inner_texts()  # it is no reason
     page.locator("#game-list a").first.click()
     board = page.locator("#board").bounding_box()
     page.keyboard.press("ArrowRight")

@@ -1,6 +1,6 @@
 """A game as a row of a list."""
 
-from arena.games.registry import find_spec
+from arena.games.registry import NO_REASON, find_spec
 from arena.report.game_text import score_text
 from arena.report.pages import documents
 from arena.results.printable import printable
@@ -18,7 +18,7 @@ def listed_game(reader: Reader, game: StoredGame, replay: bool) -> documents.Lis
         "label": printable(game.label),
         "round": game.round,
         "plies": game.plies,
-        "reason": game.reason,
+        "reason": "" if game.reason == NO_REASON else game.reason,
         "seats": [
             {
                 "engine": printable(s.engine),
