@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from arena.analysis.results import Results
 from arena.contest.hand_ins import waiting_entrants
-from arena.contest.marks import by_roster, evidence, is_final, reasons, without_version
+from arena.contest.marks import by_roster, evidence, is_final, reasons, status_of, without_version
 from arena.formats.base import Format
 from arena.formats.marking import Marking
 from arena.lazy import pd
@@ -109,7 +109,7 @@ def standings(run: Results, reader: Reader, system: Format, everyone: bool) -> p
         return frame.dropna(subset="place").reset_index(drop=True)
     frame["place"] = frame["place"].astype("Int64").where(frame.index < len(placed))
     due = set(system.unfinished(reader) if are_marks and not manifest.finished else ())
-    statuses = ["unfinished" if e.name in due else e.status for e in shown]
+    statuses = ["unfinished" if e.name in due else status_of(e) for e in shown]
     frame["status"] = pd.array(statuses, dtype="string")
     frame["reason"] = pd.array(reasons(shown, engines), dtype="string")
     if not are_marks:

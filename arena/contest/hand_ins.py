@@ -5,7 +5,7 @@ name and its contents, so downloading it again changes nothing. Files' times pla
 """
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from arena.contest import shelf
 from arena.contest.downloads import Delivery, name_of
 from arena.contest.gathering import Contents, Download, gather
 from arena.contest.register import Register, Sighting, read_register
+from arena.contest.roster import id_key
 from arena.errors import ArenaError
 from arena.results.engines import HandIn, StoredEngine, newest_versions
 from arena.results.manifest import Manifest
@@ -121,6 +122,16 @@ class HandIns:
             ) from error
         self.register.save(self.folder)
 
+    def _left_behind(self, roster: Roster) -> Iterator[str]:
+        """A note for each entrant that has no program, though one of its rows had one before."""
+        shelves, teams = self.register.shelves(self.folder), roster.teams()
+        now = {id_key(member.id): member.entrant for member in roster.members}
+        for one in self.register.entrants:
+            if (old := one.names[-1]) not in teams and not shelves[old].is_empty():
+                for new in sorted({now[key] for key in one.ids if key in now}):
+                    if shelves[new].is_empty():
+                        yield f"{new} must hand in anew: the hand-ins of {old} stay with {old}"
+
     def roster_to_store(self) -> Roster | None:
         """With the notes for the organiser, and what came from those who gave no program."""
         if self.roster is None:
@@ -131,7 +142,7 @@ class HandIns:
                 seen = (one for f in files for one in self.register.seen.get(f.authors[0][0], ()))
                 former = next((f", which was made for {one.entrant}" for one in seen), "")
                 no_program[entrant] = ", ".join(name_of(file.path) for file in files) + former
-        notes = (*self.roster.notes, *self.delivery.notes)
+        notes = (*self.roster.notes, *self.delivery.notes, *self._left_behind(self.roster))
         return self.roster.model_copy(update={"notes": notes, "no_program": no_program})
 
 

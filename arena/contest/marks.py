@@ -46,6 +46,11 @@ def reasons(shown: list[StoredEngine], engines: list[StoredEngine]) -> list[str 
     return ["; ".join(filter(None, own)) or None for own in found]
 
 
+def status_of(engine: StoredEngine) -> str:
+    """A marking run has a record even for an entrant from which no program came."""
+    return "missing" if (engine.problem or "").startswith(NO_PROGRAM.format("")) else engine.status
+
+
 def is_final(manifest: Manifest) -> bool:
     """Whether its entries qualified in another run, and so bear their versions' names."""
     taken = any(engine.hand_in and engine.added is None for engine in manifest.engines)

@@ -152,7 +152,7 @@ def read_roster(path: Path, keys: RosterKeys) -> Roster:
             if first != number and not (is_team and cells["team"]):
                 raise InputError(
                     f"row {first} is called {name!r} too, and two entrants cannot share a name. "
-                    f"Change one, or give both the same 'team'{teams}"
+                    f"Change one name, or give each row a 'team'{teams}"
                 )
         except InputError as error:
             raise InputError(f"{source}, row {number}: {error}") from None

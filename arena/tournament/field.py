@@ -225,7 +225,9 @@ class Field:
         old, new = (e.settings.model_dump(exclude=skipped) for e in (engine, now))
         self.refusals += differences(f"engine {name!r}", old, new)
         if program.handed_in and engine.hand_in:
+            engine.hand_in.passed_over = now.hand_in.passed_over if now.hand_in else None
             if not self._is_same(program, engine, now):
+                engine.hand_in.passed_over = f"a later hand-in, {now.source}, does not play"
                 self.warn(
                     f"{name} has changed since the run began, and its copy from then plays on. "
                     "Only a ladder takes new versions, and a marking run one that met its "

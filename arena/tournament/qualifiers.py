@@ -20,6 +20,7 @@ from arena.results.engines import (
 from arena.results.manifest import Manifest
 
 _SAFEGUARDS = ("memory", "sandbox", "restart", "ponder", "time")
+_NOT_TAKEN_IN = "a later hand-in waits: run the ladder's file again, and then this one"
 
 Environment = Callable[[Manifest, StoredEngine], dict[str, str]]
 
@@ -51,13 +52,16 @@ class _Marked(Earlier):
         return super().draft().model_copy(update={"status": "withdrawn"} if self.withdrawn else {})
 
 
-def _whole_class(manifest: Manifest, barred: Collection[str]) -> list[StoredEngine]:
+def _whole_class(
+    manifest: Manifest, barred: Collection[str], waiting: Collection[str]
+) -> list[StoredEngine]:
     """A record for each entrant from which anything came."""
     newest = newest_versions(manifest.engines)
     entries = [engine for engine in standing_versions(manifest.engines).values() if engine.hand_in]
     for engine in entries:
         if engine.hand_in and not (engine.problem or engine.withdrawn):
-            engine.hand_in.passed_over = engine.reason(newest[engine.entrant])
+            refused = engine.reason(newest[engine.entrant])
+            engine.hand_in.passed_over = _NOT_TAKEN_IN if engine.entrant in waiting else refused
     for name, came in manifest.roster.no_program.items() if manifest.roster else ():
         entries.append(StoredEngine(name=name, entrant=name, kind="entry", hand_in=HandIn()))
         entries[-1].problem = NO_PROGRAM.format(came)
@@ -97,8 +101,9 @@ def best_of_run(
     stored = {engine.name: engine for engine in standing_versions(run.stored.engines).values()}
     contest = any(engine.hand_in for engine in stored.values())
     marking, final = marking and contest, is_final(run.stored)
+    waiting = sorted(waiting_entrants(run.stored, run.folder).difference(barred))
     if marking and not own.top:
-        placed = _whole_class(run.stored, barred)
+        placed = _whole_class(run.stored, barred, waiting)
     else:
         placed = [stored[name] for name in run.standings()["engine"] if name in stored]
         placed = [e for e in placed if _words(e).isdisjoint(barred) and (e.hand_in or not contest)]
@@ -118,8 +123,6 @@ def best_of_run(
             name, settings = own.name or name, engine.settings.but(**given)
             programs.append(dataclasses.replace(program, name=name, settings=settings))
     teams = run.stored.roster.teams() if run.stored.roster else {}
-    waiting = ", ".join(sorted(waiting_entrants(run.stored, run.folder).difference(barred)))
-    doubt = (
-        waiting and f"the run in {own.earlier_run} has not taken in the newest hand-in of {waiting}"
-    )
+    names = ", ".join(waiting)
+    doubt = names and f"the run in {own.earlier_run} has not taken in the newest hand-in of {names}"
     return Qualifiers(programs, set(teams).union(*map(_words, run.stored.engines)), teams, doubt)

@@ -226,6 +226,7 @@ def test_an_entrant_keeps_its_hand_ins_under_a_new_name_only_with_the_same_rows(
     course.enrol(ROSTER.replace("Owls", "Wrens").replace(";1\n", ";1;Wrens\n"))
     assert course.plays("Wrens") == {}
     assert "made for Ada" in course.plan().hand_ins.roster_to_store().no_program["Wrens"]
+    assert "Wrens must hand in anew: the hand-ins of Larks stay with Larks" in course.notes()
     course.plan(fresh=True)
     assert course.plays("Wrens") == NEW
 

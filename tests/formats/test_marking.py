@@ -117,7 +117,7 @@ def test_a_term_from_its_ladder_to_the_gradebook(desk, capfd):
     hand_in(desk, "4", "if if")
     (desk.folder / "in/ed_5_900_report.pdf").write_text("")
     first, marks = mark()
-    assert marks.arena_status["Di":].tolist() == ["excluded", "excluded", "missing", "missing"]
+    assert marks.arena_status["Di":].tolist() == ["excluded", "missing", "missing", "missing"]
     assert "SyntaxError" in marks.reason["Di"]
     assert "report.pdf" in marks.reason["Ed"]
     placed = marks.dropna(subset="place")

@@ -16,13 +16,22 @@ def test_a_dispute_is_settled_from_the_feedback_page_alone(desk):
     keys = {"entries": "in/*", "engine_defaults": {"sandbox": False}}
     run = desk.run(format="marking", deals=3, engines=["random"], **keys)
     desk.command("feedback", "results/cup", "--out", "pages")
-    (page,) = report_data(desk.folder / "pages/a.html")["entrants"]
+    data = report_data(desk.folder / "pages/a.html")
+    (page,) = data["entrants"]
+    shown = data["overview"]  # none of it is a classmate's mark
+    assert (
+        shown["standings"]["rows"] == shown["ratings"]["rows"] == shown["crosstable"]["cells"] == []
+    )
+    assert page["versions"][0]["opponents"] is None
     row = run.standings(all=True).set_index("entrant").loc["a"]
     for column in ("place", "best", "worst", "hash", "file", "handed_in"):
         assert page["mark"][column] == str(row[column])
     seats = [s for game in page["baselines"]["random"] for s in game["seats"] if s["engine"] == "a"]
     won = [seat["result"] == "won" for seat in seats]
     assert (len(won), page["mark"]["vs_random"]) == (6, f"{sum(won) / 6:.1%}")
+    hand_in(desk, "a", f"{STARTER}# again")
+    marks = desk.run_file().standings(all=True).set_index("entrant")
+    assert (marks.hash["a"], marks.reason["a"]) == (row.hash, "a later hand-in, a, does not play")
     with run.reader() as reader:
         game = reader.game(page["baselines"]["random"][0]["number"])
         assert PUBLIC.may_replay(reader, game)

@@ -23,12 +23,14 @@ def _hand_in(newest: StoredEngine, standing: StoredEngine, audience: Audience) -
         return ""
     came = newest.hand_in and (newest.hand_in.dated or newest.hand_in.arrived)
     which = newest.name + (f" ({newest.source}, handed in at {moment_text(came)})" if came else "")
+    if newest.withdrawn:
+        return f"{which} plays no more."
     if newest.problem == UNCHECKED:
         return f"{which} has yet to pass its start-up check."
     if newest.problem:
         instead = f" {standing.name} plays in its place." * (standing.status == "active")
         return f"{which} was refused.{instead}"
-    return f"{which} was built and started." + f" {newest.name} plays." * (not newest.withdrawn)
+    return f"{which} was built and started. {newest.name} plays."
 
 
 def _standing(reading: Reading, engine: StoredEngine, audience: Audience) -> str:
@@ -63,7 +65,9 @@ def _trouble(reading: Reading, engine: StoredEngine) -> str:
 def answers(
     reading: Reading, newest: StoredEngine, standing: StoredEngine, audience: Audience
 ) -> documents.Answers:
-    problem = "" if newest.problem == UNCHECKED else newest.problem or ""
+    problem = "" if newest.withdrawn or newest.problem == UNCHECKED else newest.problem or ""
+    for last in evidence.listed(reading, [newest.name] if problem else [], audience, most=1):
+        problem += f". In the last, {last['detail']}\n{last['stderr']}"
     return {
         "hand_in": printable(_hand_in(newest, standing, audience)),
         "refusal": audience.output(problem, newest.name, reading.run.folder),

@@ -273,6 +273,7 @@ class Recipe(TypedDict):
     """What only the organiser and the author may know of a version."""
 
     source: str
+    copy: str  # where it is kept in the run's folder
     commit: str
     build: str
     command: str

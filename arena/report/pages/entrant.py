@@ -15,6 +15,7 @@ from arena.report.pages.tables import interval, table
 from arena.report.tables import text_table
 from arena.results.engines import UNCHECKED, StoredEngine, newest_versions, standing_versions
 from arena.results.printable import printable
+from arena.results.schema import PROGRAMS
 
 _COURSE_POINTS = 30  # for all its versions together
 _DETAILED = 3  # the newest so many versions come with their opponents and build logs
@@ -35,6 +36,7 @@ def _program(
             log = reader.build_log(engine)
     return {
         "source": printable(engine.source),
+        "copy": engine.stored_copy and f"{PROGRAMS}/{engine.stored_copy}",
         "commit": (engine.commit or "")[:10],
         "build": _command(shlex.join(engine.settings.build or [])),
         "command": _command(command_text(engine)),
@@ -66,7 +68,9 @@ def _version(
             course.append({"x": meeting.until, "y": round(performance(results))})
     met = sorted(games, key=lambda name: -ratings[name].elo)[: _MAX_OPPONENTS * detailed]
     rows = [(name, ratings[name].elo, games[name], scored[name] / games[name]) for name in met]
-    rating = ratings.get(engine.name)
+    columns, rating = ["opponent", "elo", "games", "share"], ratings.get(engine.name)
+    if reading.run.stored.settings.format == "marking" and not audience.is_organiser:
+        met = []  # the opponents' ratings are their marks
     return {
         "name": printable(engine.name),
         "version": engine.version,
@@ -76,9 +80,7 @@ def _version(
         "games": rating.games if rating else 0,
         "rating": interval(rating) if rating and rating.games else None,
         "course": course,
-        "opponents": table(text_table(["opponent", "elo", "games", "share"], rows))
-        if met
-        else None,
+        "opponents": table(text_table(columns, rows)) if met else None,
         "program": _program(engine, audience, reading.run, detailed)
         if audience.owns(engine.name)
         else None,

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from arena.analysis.run import Run
+from arena.report.pages import documents
 from arena.report.pages.audience import PUBLIC, Audience
 from arena.report.pages.html import page
 from arena.report.pages.overview import overview
@@ -34,9 +35,23 @@ def file_names(entrants: list[str]) -> dict[str, str]:
     return names
 
 
+def _without_tables(summary: documents.Overview) -> documents.Overview:
+    return {
+        **summary,
+        "shows": [],
+        "ratings": {"columns": [], "rows": [], "notes": [], "intervals": []},
+        "standings": {"columns": [], "rows": []},
+        "payoffs": None,
+        "crosstable": {"names": [], "cells": [], "of": 0},
+        "labels": [{**label, "ratings": None, "crosstable": None} for label in summary["labels"]],
+    }
+
+
 def write_feedback(run: Run, out: Path, replays: int) -> Iterator[Path]:
     reading = Reading(run)
     summary = overview(reading, PUBLIC)
+    if run.stored.settings.format == "marking":  # its tables are the classmates' marks
+        summary = _without_tables(summary)
     entrants = [engine.entrant for engine in run.stored.engines if not engine.settings.builtin]
     for entrant, file_name in file_names(list(dict.fromkeys(entrants))).items():
         selection = Selection(replays, engine=entrant, audience=Audience.of(run.stored, entrant))

@@ -10,6 +10,7 @@ from arena.analysis.run import Run
 from arena.protocol.narrator import compact
 from arena.report.pages import documents, evidence, tables
 from arena.report.pages.animation import animation
+from arena.report.pages.answers import against_baselines
 from arena.report.pages.audience import ORGANISER, Audience
 from arena.report.pages.entrant import entrant
 from arena.report.pages.html import packed, page
@@ -46,7 +47,10 @@ def _games(
     """The games to list, and those to replay in the order of their worth."""
     first, more = ([case.number for case in cases] for cases in evidence.chosen(reading, names))
     others = shared_games(reading, names, selection.label)
-    numbers = unique(chain(first, in_turns([more, others, others])))
+    own = (reading.engines[name] for name in names if name in reading.present)
+    behind = (g for e in own for g in against_baselines(reading, e, selection.audience).values())
+    marked = [game["number"] for game in in_turns(behind)]  # a dispute is about these
+    numbers = unique(chain(first, marked, in_turns([more, others, others])))
     batches = iter(lambda: list(islice(numbers, 500)), [])
     games = chain.from_iterable(map(reader.games_numbered, batches))
     fitting = (game for game in games if selection.label in (None, game.label))

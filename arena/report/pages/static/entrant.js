@@ -18,6 +18,7 @@ function programFacts(program) {
     program.problem && h("pre.note", program.problem),
     h("dl",
       fact("Handed in as", program.source),
+      fact("Kept in", program.copy),
       fact("Commit", program.commit),
       fact("Built with", program.build),
       fact("Run with", program.command),
