@@ -10,8 +10,7 @@ from arena.errors import InputError
 from arena.games.registry import file_of, find_spec
 from arena.referee.jobs import LabelSpec
 from arena.results.luck import has_chance
-from arena.results.manifest import StoredLabel
-from arena.results.openings import StoredOpenings
+from arena.results.manifest import StoredLabel, StoredOpenings
 from arena.rules.game import Game
 from arena.rules.options import is_none, plain_key
 

@@ -1,12 +1,12 @@
 """What a run was asked to play. It is stored as JSON, and each engine in a row of its own."""
 
+import hashlib
 import json
-from typing import Any
+from typing import Any, Self
 
 from pydantic import BaseModel, Field
 
 from arena.results.engines import StoredEngine
-from arena.results.openings import StoredOpenings
 from arena.results.roster import Roster
 
 # Options that games have gained since format 1, with the values under which it was played.
@@ -14,6 +14,26 @@ LATER_OPTIONS: dict[str, dict[str, object]] = {
     "hexmatch": {"triple_cross": True},
     "trigahex": {"stuck_forever": False},
 }
+
+
+class StoredOpenings(BaseModel, frozen=True, defer_build=True):
+    """Either so many random moves, or a book of so many lines."""
+
+    random: int = 0
+    lines: int = 0
+    digest: str = ""
+
+    @classmethod
+    def of_book(cls, book: list[str]) -> Self:
+        return cls(
+            lines=len(book), digest=hashlib.sha256("\n".join(book).encode()).hexdigest()[:16]
+        )
+
+    def __str__(self) -> str:
+        """Deals' ids rest on these very words."""
+        return (
+            f"{self.lines} lines ({self.digest})" if self.lines else f"{self.random} random moves"
+        )
 
 
 class StoredLabel(BaseModel, defer_build=True):

@@ -110,9 +110,8 @@ class Intake:
             plan = self.read.for_run(self.folder, self.known)
             check_sandbox(plan, self.folder)
             old, new = (p.config.model_dump(exclude=_TAKEN_IN) for p in (self.first, plan))
-            complaint = "only changes to its engines are taken in until the next start" * (
-                old != new
-            )
+            if old != new:
+                complaint = "only changes to its engines are taken in until the next start"
         except (InputError, OSError) as error:
             # A slip of the organiser's must not hold up the class.
             complaint, plan = str(error), self.plan.for_run(self.folder, self.known, roster=roster)

@@ -108,12 +108,12 @@ class Plan:
             safe = f"{start}-{derive(safe)[:6]}"
         return Path("results", safe or "run")
 
-    def setup(self, engines: dict[str, EngineSpec], hidden: set[Path], log: bool = False) -> Setup:
+    def setup(self, hidden: set[Path]) -> Setup:
         labels = {label: planned.spec for label, planned in self.labels.items()}
         timeouts = Timeouts(**self.config.timeouts.model_dump(exclude={"build"}))
         code = all_game_files(spec.game for spec in labels.values())
-        secrets = tuple(map(str, hidden))
-        return Setup(engines, labels, self.config.margin, timeouts, log, secrets, game_files=code)
+        margin, secrets = self.config.margin, tuple(map(str, hidden))
+        return Setup(self.engines, labels, margin, timeouts, secrets=secrets, game_files=code)
 
     def draft(self) -> Manifest:
         """The manifest of a new run, before anything is known of the engines but their names."""
@@ -200,15 +200,9 @@ def _with_entrants(plan: Plan) -> Plan:
         return plan
     names = list(plan.entrants)
     # An entry may be yet to come, or to go, and an anchor may be one of its versions.
-    if (
-        config.anchor
-        and not config.takes_entries
-        and {*names}.isdisjoint(_stems(config.anchor.engine))
-    ):
-        missing = config.anchor.engine
-        raise document.error(
-            ("anchor",), f"no engine is named {missing!r}{nearest(missing, names)}"
-        )
+    anchor = config.anchor.engine if config.anchor and not config.takes_entries else None
+    if anchor is not None and anchor not in names and anchor.rpartition("@")[0] not in names:
+        raise document.error(("anchor",), f"no engine is named {anchor!r}{nearest(anchor, names)}")
     try:
         plan.entrants = {
             name: dataclasses.replace(plan.entrants[stands_for], name=name)
@@ -219,10 +213,6 @@ def _with_entrants(plan: Plan) -> Plan:
     except InputError as error:
         raise document.error(("format",), str(error)) from None
     return plan
-
-
-def _stems(name: str) -> set[str]:
-    return {name, name.rpartition("@")[0]}
 
 
 def environment_of(manifest: Manifest, engine: StoredEngine) -> dict[str, str]:

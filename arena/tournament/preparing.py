@@ -59,7 +59,7 @@ def workshop_for(plan: Plan, folder: Path, say: Callable[[str], None]) -> Worksh
     keeps_all = has_versions and own_keys(LadderKeys, plan.config).ladder.versions == "all"
     return Workshop(
         copies=folder.resolve() / PROGRAMS,
-        setup=plan.setup(plan.engines, secret_paths(plan, folder)),
+        setup=plan.setup(secret_paths(plan, folder)),
         build_seconds=plan.config.timeouts.build,
         say=say,
         shared={plan.base, Path.home(), *(home for home, count in homes.items() if count > 1)},

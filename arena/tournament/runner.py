@@ -219,9 +219,8 @@ class Runner:
                 system.take(store, records)
                 if self.field.judge_trials(records):
                     store.save_manifest(self.manifest)
-            if self.programs.look_at_data(
-                idle=bool(self.intake) and not (self.unanswered or replies)
-            ):
+            idle = bool(self.intake) and not (self.unanswered or replies)
+            if self.programs.look_at_data(idle=idle):
                 store.save_manifest(self.manifest)
             self._take_in([r for r in replies if isinstance(r, StartResult)])
             if self.manifest.revision != revision:
@@ -308,10 +307,8 @@ class Runner:
         for news in self.intake.news() if self.intake else ():
             if isinstance(news, Change):
                 self.shop, self.due = news.shop, self.due | dict.fromkeys(news.entrants)
-                if (news.plan.entrants, news.roster) != (
-                    self.field.plan.entrants,
-                    self.manifest.roster,
-                ):
+                same_entrants = news.plan.entrants == self.field.plan.entrants
+                if not same_entrants or news.roster != self.manifest.roster:
                     self.manifest.roster = news.roster
                     self.field.adopt(news.plan)
             else:

@@ -36,12 +36,7 @@ def _hash(start: str, files: Iterable[tuple[str, bytes]]) -> str:
 
 
 @dataclass(frozen=True)
-class Entry:
-    files: Files
-    command: list[str]
-    build: list[str] | None
-    options: dict[str, str]
-    left_out: list[str]  # the files and folders that are not copied
+class Entry(choosing.Choice):
     home: str = ""  # the folder of its copy that its settings' paths start from
 
     def digest(self, build: Sequence[str] | None) -> str:
@@ -163,7 +158,7 @@ def entry_of(files: Files, organiser: ProgramKeys, unpacker: Unpacker, unwrap: b
     files = {name: _as_on_unix(name, data) for name, data in sorted(files.items())}
     program = choosing.choose(files, organiser, unwrap)
     left_out = sorted(map(_as_text, unpacker.left_out + program.left_out))
-    return Entry(**{**program._asdict(), "left_out": left_out})
+    return Entry(**{**vars(program), "left_out": left_out})
 
 
 def read_entry(source: Path, organiser: ProgramKeys) -> Entry:

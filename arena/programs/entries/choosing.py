@@ -7,8 +7,8 @@ import shlex
 import shutil
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import PurePosixPath
-from typing import NamedTuple
 
 from arena.config.document import MAX_FILE_BYTES, decode, parse
 from arena.config.model import ProgramKeys
@@ -33,12 +33,13 @@ class MissingToolError(ArenaError):
     """The machine lacks a compiler or an interpreter that an entry needs."""
 
 
-class Choice(NamedTuple):
+@dataclass(frozen=True)
+class Choice:
     files: Files
     command: list[str]
     build: list[str] | None
     options: dict[str, str]
-    left_out: list[str]
+    left_out: list[str]  # the files and folders that are not copied
 
 
 def is_document(name: str) -> bool:
