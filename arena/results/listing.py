@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from arena.games.registry import NO_REASON
 from arena.protocol.info import parse_info
 from arena.results.reader import Reader, StoredGame
 from arena.results.replay import unpack
@@ -58,6 +59,6 @@ def listed_games(reader: Reader, wanted: GameFilter) -> Iterator[ListedGame]:
             ", ".join(game.names()),
             "-".join(str(seat.rank) for seat in game.seats),
             game.plies,
-            ", ".join(kinds) or game.reason,
+            ", ".join(kinds) or ("" if game.reason == NO_REASON else game.reason),
             *_swing(reader, game, [seat.seat for seat in seats]),
         )
