@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import Enum, auto
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
+from arena.config.format_keys import FORMAT_KEYS
 from arena.config.section import Section
 from arena.errors import InputError
 from arena.formats.summary import PlayedTable, Size, Stage, Summary
@@ -73,7 +74,6 @@ def played_rounds(reader: Reader) -> dict[int, list[PlayedTable]]:
 class Format:
     """A scheduler: it is asked for the next games, and told each result."""
 
-    Keys: ClassVar[type[Section]] = Section  # its own keys in the tournament file
     fewest_entrants: ClassVar = 2
     default_deals: ClassVar[int | None] = 10
     # The engines whose place in the file matters, and so cannot change on resuming.
@@ -131,7 +131,7 @@ class Format:
         needed = old.model_dump(include=set(RunSettings.model_fields))
         if self.takes_more_deals and (new.deals is None or new.deals > self.deals.stop):
             needed["deals"] = new.deals
-        return needed | own_keys(self.Keys, old).model_dump()
+        return needed | own_keys(FORMAT_KEYS[old.format], old).model_dump()
 
     def size(self) -> Size:
         return Size({label: len(self.deals) * self._games(label) for label in self.sides})

@@ -43,7 +43,6 @@ def snake(seeds: list[str], size: int) -> list[Table]:
 
 
 class Knockout(Format):
-    Keys = KnockoutKeys
     seeds = slice(None)
     takes_more_deals = False  # they could change who went through
     shows = ("standings", "ratings")

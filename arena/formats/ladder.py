@@ -29,7 +29,6 @@ _LEAST_WEIGHT = 1e-9
 
 
 class Ladder(Format):
-    Keys = LadderKeys
     fewest_entrants = 0  # more may come
     default_deals = None
     has_versions = True

@@ -27,7 +27,6 @@ _TABLES_EACH = 8  # unless `tables` says otherwise, each entrant sits at so many
 
 
 class Marking(Format):
-    Keys = RoundRobinKeys
     shows = ("standings",)
     columns = ("elo", "low", "high", "games")
 

@@ -14,7 +14,6 @@ from arena.rules.chance import rng_from
 
 
 class RoundRobin(Format):
-    Keys = RoundRobinKeys
     fewest_entrants = 1
 
     def __init__(self, manifest: Manifest) -> None:

@@ -65,7 +65,6 @@ class Evidence:
 
 
 class SprtMatch(Format):
-    Keys = SprtKeys
     default_deals = None
     seeds = slice(None)
     shows = ()  # a table of ratings would give a second figure for the one gap

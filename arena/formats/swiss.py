@@ -22,7 +22,6 @@ def _merit(row: Standing) -> tuple[float, ...]:
 
 
 class Swiss(Format):
-    Keys = SwissKeys
     shows = ("standings", "ratings")
     columns = ("score", "buchholz", "sonneborn_berger", "byes")
 

@@ -50,7 +50,6 @@ class Tuned(NamedTuple):
 
 
 class Tuner(Format):
-    Keys = TuneKeys
     default_deals = 10_000
     takes_more_deals = False  # every step's size depends on their number
     shows = ()

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.config.document import Document, parse, read_text
+from arena.config.format_keys import FORMAT_KEYS
 from arena.config.labels import PlannedLabel, read_labels
 from arena.config.model import CommonKeys, Engine, validate
 from arena.contest.downloads import sort_out
@@ -134,7 +135,7 @@ class Plan:
                 timeouts=config.timeouts.model_dump(exclude={"build"}),
                 deals=config.deals or system.default_deals,
                 order=list(self.entrants)[system.seeds],
-                **config.model_dump(include=set(system.Keys.model_fields)),
+                **config.model_dump(include=set(FORMAT_KEYS[config.format].model_fields)),
             ),
             anchor=StoredAnchor(**config.anchor.model_dump()) if config.anchor else None,
             events={
