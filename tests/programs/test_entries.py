@@ -128,7 +128,7 @@ def test_feedback_and_the_public_report_keep_secrets(contest):
         assert [name for name, data in pages.items() if secret in json.dumps(data)] == [owner]
     for private in (contest.results.seed, str(contest.folder)):
         assert private not in json.dumps(pages["public"])
-    assert pages["c"]["entrants"][0]["standing"].startswith("Place ")
+    assert pages["c"]["entrants"][0]["answers"]["standing"].startswith("Place ")
     assert len(pages["c"]["replays"]) == len(pages["c"]["games"]) == 4
 
 
