@@ -15,11 +15,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import dateutil.parser
-import yaml
-
 from arena.contest.roster import id_key
 from arena.errors import InputError
+from arena.lazy import yaml
 from arena.processes.launch import joined
 from arena.programs import entries
 
@@ -48,6 +46,8 @@ class Named(NamedTuple):
 
 def _moment(text: str) -> float | None:
     """A date without a zone is this machine's. A file's name has no colon in its time."""
+    import dateutil.parser  # a short match would wait for it
+
     text = re.sub(r"-(\d\d)-(\d\d)-(\d\d)$", r" \1:\2:\3", " ".join(text.split()))
     with contextlib.suppress(ValueError, OverflowError):
         text = re.sub(r"(\d{4}) (\d\d?)[_ ]?(\d\d)\b", r"\1 \2:\3", text)

@@ -4,6 +4,7 @@ import csv
 import http.client
 import io
 import json
+import re
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -239,7 +240,7 @@ def test_handing_in_from_a_phone(desk, page):
     page.set_default_timeout(60_000)
     page.set_viewport_size({"width": 360, "height": 640})
     page.goto(server.url.rstrip("/") + links_of(desk)["s101"])
-    for text, shown in (("if if", "SyntaxError"), (STARTER, "Place ")):
+    for text, shown in (("if if", "SyntaxError"), (STARTER, re.compile(r"Place \d of"))):
         file = {"name": "bot.py", "mimeType": "text/plain", "buffer": text.encode()}
         page.set_input_files("#hand-in input", file)
         page.click("#hand-in button")
