@@ -34,10 +34,11 @@ if {every} == 1:
 FIRST, LAST = puppet("first", "pick=first"), puppet("last", "pick=last")
 
 
-def fragile(desk, every):
+def fragile(desk, name, every):
     """A game of which one deal in so many fails, unless its first move is the first legal one."""
     source = (ROOT / "docs/example-game/snort.py").read_text()
-    source = source.replace('id="snort"', f'id="fragile_{desk.folder.name.lower()}"')
+    # The deals follow from the id, so it must not vary with the order of the tests.
+    source = source.replace('id="snort"', f'id="fragile_{name.replace("-", "_")}"')
     (desk.folder / "fragile.py").write_text(
         source + FRAGILE.format(every=every, folder=desk.folder)
     )
@@ -57,7 +58,7 @@ def fragile(desk, every):
     ids=lambda keys: keys["format"],
 )
 def test_the_deal_goes_for_all_and_the_run_ends(desk, keys):
-    keys = {"engines": [FIRST, LAST], "deals": 8, **fragile(desk, 3), **keys}
+    keys = {"engines": [FIRST, LAST], "deals": 8, **fragile(desk, keys["format"], 3), **keys}
     run = desk.play(**keys)
     errors = desk.text("errors")
     assert errors and run.stored.finished and not len(run.forfeits)
@@ -75,11 +76,11 @@ def test_the_deal_goes_for_all_and_the_run_ends(desk, keys):
 
 
 def test_an_error_in_a_built_in_bots_search_is_no_forfeit(desk):
-    run = desk.play(engines=["mcts", FIRST], time={"nodes": 100}, **fragile(desk, 1))
+    run = desk.play(engines=["mcts", FIRST], time={"nodes": 100}, **fragile(desk, "search", 1))
     assert run.count() == 0 and run.notes[0].endswith("such as: the board fell over")
 
 
 def test_many_such_deals_stop_the_run(desk):
-    file = desk.write(engines=[FIRST, LAST], deals=100, **fragile(desk, 1))
+    file = desk.write(engines=[FIRST, LAST], deals=100, **fragile(desk, "many", 1))
     said = desk.command("run", file, code=1).stderr
     assert "10 deal(s) were dropped" in said and "the board fell over" in said
