@@ -432,3 +432,12 @@ arena.new_game("openspiel:chess")
 """
     done = subprocess.run([sys.executable, "-P", "-c", script], capture_output=True, text=True)
     assert "needs the extra 'openspiel'" in done.stderr
+
+
+def test_a_trump_that_is_named_in_euchres_second_round_reaches_every_seat():
+    state = find_spec("openspiel:euchre").load(4, {}).start("key")
+    for _ in range(4):
+        state.apply(state.parse("Pass", state.legal()))
+    trump = state.legal()[-1]
+    assert state.move_name(trump) in ("Clubs", "Diamonds", "Hearts", "Spades")
+    assert {state.seen_as(trump, seat) for seat in range(4)} == {str(trump)}

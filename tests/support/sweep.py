@@ -148,6 +148,11 @@ def _check_tensor(state):
         assert max(state.legal()) < state.game.loaded.game.num_distinct_actions()
 
 
+def _tensor(state, seat):
+    has_one = state.game.loaded.game.get_type().provides_information_state_tensor
+    return state.inner.information_state_tensor(seat) if has_one else None
+
+
 def _check_what_others_learn(state, move, rng):
     """Compares the table of facts with OpenSpiel's own account of what each seat knows."""
     loaded, other = state.game.loaded, state.random_move(rng)
@@ -161,4 +166,6 @@ def _check_what_others_learn(state, move, rng):
         if one.sealed:
             assert alike and state.seen_as(move, seat) is None, "a sealed move shows nowhere"
         elif loaded.secret and loaded.has_information and state.seen_as(move, seat):
-            assert not alike, "no move is announced that OpenSpiel hides"
+            # Euchre's text is late to show the trump that was named aloud, but its tensor is not.
+            hidden = alike and _tensor(one, seat) == _tensor(two, seat)
+            assert not hidden, "no move is announced that OpenSpiel hides"
